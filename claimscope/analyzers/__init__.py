@@ -1,0 +1,1 @@
+"""Text to structure: claims, elements, terms, novelty and vectors."""

@@ -1,0 +1,1 @@
+"""Ranking, charts, the HTTP service and adapters."""
