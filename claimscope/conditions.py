@@ -8,6 +8,10 @@ from claimscope.records import DateField
 TextField = Literal["title", "abstract", "claims", "description", "assignee", "inventor"]
 KeywordField = Literal["number", "country", "kind", "family", "ipc", "cpc"]
 
+# The greatest `Near.distance`, and the most words that a match of one `Text` can span.
+MAX_DISTANCE = 100
+MAX_SPAN = 1000
+
 
 @dataclass(frozen=True, slots=True)
 class Word:
