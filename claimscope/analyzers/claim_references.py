@@ -1,0 +1,119 @@
+"""References from one claim to others, in English, German and French, past OCR damage."""
+
+import re
+from typing import Literal, NamedTuple
+
+from claimscope.analyzers.claim_numbers import ocr_number
+from claimscope.analyzers.claim_text import ClaimText
+
+_CLAIM = (
+    r"(?:c[l1i]a[il1]?(?:m|rn)s?(?: \( s \))?|c(?:alim|liam|lim|aim)s?"
+    r"|(?:patent)?anspr(?:uchs?|(?:ü|ue|u)chen?)|revendications?)"
+)
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+_CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
+_SPELLED = {w: n for words in (_ORDINALS, _CARDINALS, _ROMAN) for n, w in enumerate(words, 1)}
+_DIGITS = r"(?:\d[lo](?= )|[li][\dlo](?= )|\d{1,4}(?!\d)|l(?= ))"
+_THROUGH = r"(?:[-‐‑–—−~]|to|through|thru|bis|à|a(?= \d))"
+_JOIN = r"(?:, )?(?:and / or|or|and|oder|und|ou|et|&)|[,/]"
+# Such a number is an amount, a step or a locant that happens to follow the reference.
+_NO_CLAIM = r"(?! (?:%|°|\)|\. \d|- [a-z]|wt |parts? |mol |percent |(?:to|-) \d+ (?:%|wt |parts )))"
+_NUMBERS = (
+    rf" ?(?:(?:nos?|numbers?|nr|from|\#) )?(?:[.,:] )?(?P<numbers>"
+    rf"(?:{_DIGITS}|(?:{'|'.join(_CARDINALS + _ROMAN)})(?= )(?! (?:or more|of) )|\( \d+ \))"
+    rf"(?: (?:{_THROUGH}|{_JOIN}) (?P<again>(?:(?:in|of|to) )?{_CLAIM} )?{_DIGITS}{_NO_CLAIM})*)"
+)
+_EARLIER = (
+    r"(?:prece+ding|proceeding|precedent|previous|foregoing|above(?: -)?(?: ?mentioned)?|prior"
+    r"|afore\w+|earlier|vor(?:her|an|ig|steh)\w+|obigen|précédentes?|precedentes?)"
+)
+_WHICH = (
+    r"(?:(?:at least |either |any ?)?(?:one |any |each |either )(?:or more )?(?:of )?"
+    r"|einem (?:oder mehreren )?der |(?:l ['’] )?une (?:quelconque )?des )"
+)
+_CLAIM_WORD = re.compile(rf" {_CLAIM}(?=[ \d])")
+_NUMBERED = re.compile(_NUMBERS)
+_EARLIER_AFTER = re.compile(rf" (?:{_EARLIER}|qui précèdent)(?= )")
+_BEFORE = re.compile(
+    r" (?P<lead>(?:as )?(?:(?:claimed|defined|recited|described|set (?:forth|out)|specified|stated"
+    r"|disclosed) (?:in|by) |accord(?:ing|ance) (?:to |with )?|in accordance (?:with|to) |as (?:in|per) "
+    r"|pursuant to |nach |gemä(?:ß|ss) |selon |suivant )|(?P<weak>of |in |to |by |with |from ))?"
+    rf"(?P<phrase>(?P<which>{_WHICH})?(?P<article>the |an? |la |dem )?"
+    rf"(?:(?P<earlier>{_EARLIER} )|(?P<ordinal>{'|'.join(_ORDINALS)}) )?(?:patent )?)$"
+)
+_ITEM = re.compile(rf"(?:(?P<through>(?<= ){_THROUGH}) (?:{_CLAIM} )?)?(?<![^ ])(?P<n>{_DIGITS})")
+_EAST_ASIAN = re.compile(
+    r"(?:請求項|权利要求|청구항) ?(\d{1,4})(?: ?[-~～至乃から]{1,2} ?(\d{1,4}))?"
+)
+_LOOK_BACK = 90
+
+
+class Reference(NamedTuple):
+    """Tokens `start` to `end` are the CLAIM_REF, and `numbers_start` to `end` its CLAIM_REF_NUM."""
+
+    start: int
+    numbers_start: int
+    end: int
+    ranges: list[tuple[int, int]]
+    earlier: Literal["all", "last"] | None = None
+
+
+def find_references(claim: ClaimText) -> list[Reference]:
+    references: list[Reference] = []
+    position = claim.place(claim.body)
+    while word := _CLAIM_WORD.search(claim.line, position):
+        reference = _reference_at(claim, word, max(position, word.start() - _LOOK_BACK))
+        position = claim.place(reference.end) if reference else word.end()
+        if reference:
+            references.append(reference)
+    return references if references or claim.text.isascii() else _east_asian(claim)
+
+
+def _reference_at(claim: ClaimText, word: re.Match[str], earliest: int) -> Reference | None:
+    line = claim.line
+    before = _BEFORE.search(line, earliest, word.start() + 1)
+    if before is None:
+        return None
+    start = claim.stretch(before.start(), word.end())[0]
+    numbered = _NUMBERED.match(line, word.end())
+    # "An insurance claim (12)" and "of a claim, one ..." are about claims, and refer to none.
+    is_cited = before["lead"] and before["article"] not in ("a ", "an ")
+    if numbered and (is_cited or numbered[0].lstrip()[0].isdigit()):
+        first, end = claim.stretch(*numbered.span("numbers"))
+        if numbered["again"]:
+            first = claim.stretch(*word.span())[0]
+        return Reference(start, first, end, _ranges(numbered["numbers"]))
+    after = _EARLIER_AFTER.match(line, word.end())
+    if not before["lead"] or (before["weak"] and not is_cited):
+        return None
+    first, end = claim.stretch(before.start("phrase"), (after or word).end())
+    if before["earlier"] or after or (before["which"] and not before["weak"]):
+        is_one = word[0].endswith(("m", "tion", "uch")) and before["article"] not in (None, "a ")
+        return Reference(start, first, end, [], "last" if is_one and not before["which"] else "all")
+    if before["ordinal"] and f" a {before['ordinal']} claim " not in line[: word.start()]:
+        return Reference(start, first, end, [(_SPELLED[before["ordinal"]],) * 2])
+    return None
+
+
+def _ranges(numbers: str) -> list[tuple[int, int]]:
+    first, _, rest = numbers.partition(" ")
+    if first in _SPELLED:
+        numbers = f"{_SPELLED[first]} {rest}"
+    ranges: list[tuple[int, int]] = []
+    for item in _ITEM.finditer(numbers + " "):
+        number = ocr_number(item["n"])
+        if item["through"] and ranges and number >= ranges[-1][0]:
+            ranges[-1] = (ranges[-1][0], number)
+        else:
+            ranges.append((number, number))
+    return ranges
+
+
+def _east_asian(claim: ClaimText) -> list[Reference]:
+    references = []
+    for match in _EAST_ASIAN.finditer(claim.line, claim.place(claim.body)):
+        start, end = claim.stretch(*match.span())
+        ranges = [(int(match[1]), int(match[2] or match[1]))]
+        references.append(Reference(start, start, end, ranges))
+    return references
