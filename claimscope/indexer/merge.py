@@ -1,0 +1,79 @@
+"""Joins two records of one publication."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+from claimscope.dates import IN_ORDER
+from claimscope.numbers import split_number, without_kind
+from claimscope.records import Citation, Patent
+
+_FIELDS = [field.name for field in fields(Patent)]
+_ELLIPSES = ("...", "…")
+
+
+def merge(stored: Patent, new: Patent) -> Patent:
+    """The fields that `new` has win, except where it only says less than is already known."""
+    values: dict[str, Any] = {name: getattr(new, name) or getattr(stored, name) for name in _FIELDS}
+    if new.description and new.description != stored.description:
+        values["paragraph_numbers"] = new.paragraph_numbers
+    for name in (f"{field}_date" for field in IN_ORDER):
+        if (getattr(stored, name) or "").startswith(values[name] or ""):
+            values[name] = getattr(stored, name)
+    if _is_thin(new) and not _is_thin(stored):
+        values |= _what_a_listing_would_degrade(stored, replace(new, **values))
+    values["priority_numbers"] = _union(stored.priority_numbers, new.priority_numbers)
+    values["citations"] = _citations(stored, new)
+    return Patent(**values)
+
+
+def _is_thin(patent: Patent) -> bool:
+    """Result lists give no description, and the first claim at most."""
+    return not patent.description and len(patent.claims) <= 1
+
+
+def _what_a_listing_would_degrade(stored: Patent, merged: Patent) -> dict[str, Any]:
+    kept: dict[str, Any] = {}
+    for name in ("title", "abstract"):
+        if _is_excerpt(getattr(merged, name), getattr(stored, name)):
+            kept[name] = getattr(stored, name)
+    if len(stored.claims) > 1:
+        kept["claims"] = stored.claims
+    for name in ("ipc", "cpc", "assignees", "inventors"):
+        known = [value.casefold() for value in getattr(stored, name)]
+        listed = (value.casefold() for value in getattr(merged, name))
+        if all(any(fuller.startswith(value) for fuller in known) for value in listed):
+            kept[name] = getattr(stored, name)
+    return kept
+
+
+def _is_excerpt(text: str, whole: str) -> bool:
+    for ellipsis in _ELLIPSES:
+        text = text.removesuffix(ellipsis)
+    return " ".join(whole.casefold().split()).startswith(" ".join(text.casefold().split()))
+
+
+def _citations(stored: Patent, new: Patent) -> list[Citation]:
+    """A full record restates the list; a thin one can only add to it."""
+    if not new.citations or new.citations == stored.citations:
+        return stored.citations
+    known = {without_kind(cited.publication_number): cited for cited in stored.citations}
+    restated = [_fuller(c, known.get(without_kind(c.publication_number))) for c in new.citations]
+    if not _is_thin(new):
+        return _union(restated, [])
+    by_key = {without_kind(cited.publication_number): cited for cited in restated}
+    kept = [_fuller(by_key.get(without_kind(c.publication_number), c), c) for c in stored.citations]
+    return _union(kept, restated)
+
+
+def _fuller(cited: Citation, known: Citation | None) -> Citation:
+    if known is None:
+        return cited
+    has_kind = split_number(cited.publication_number)[2]
+    return Citation(
+        cited.publication_number if has_kind else known.publication_number,
+        known.by_examiner if cited.by_examiner is None else cited.by_examiner,
+    )
+
+
+def _union(first: list[Any], second: list[Any]) -> list[Any]:
+    return list(dict.fromkeys(first + second))
