@@ -8,7 +8,7 @@ format (`US20030339123`); international ones `PCT/US2008/086543`; others lose th
 import re
 import unicodedata
 
-from claimscope.numbers import MAX_LENGTH, four_digit_year
+from claimscope.numbers import MAX_LENGTH, era_year, four_digit_year
 
 _PCT = re.compile(r"PCT\W*([A-Z]{2})\W*(\d{4}(?=\W+\d|\d{5})|\d\d)\W*(\d{1,6})(?!\d)")
 _EPODOC_PCT = re.compile(r"WO\W*(\d{4})\W*([A-Z]{2})\W*(\d{1,6})(?!\d)")
@@ -67,11 +67,12 @@ def _national(country: str, groups: list[str], kind: str, year: str) -> str:
 def _american(groups: list[str], kind: str, year: str) -> str:
     digits = "".join(groups)
     series = ""
+    is_docdb = kind == "A" or (kind and len(digits) > 6)
     if len(digits) >= 11:
         year, series = digits[:4], digits[4:-6] if len(digits) == 12 else ""
     elif not year:
         return digits.zfill(8)
-    elif len(groups) == 1 and kind and digits.endswith(year[2:]) and year < _US_SERIES_NEEDED:
+    elif len(groups) == 1 and is_docdb and digits.endswith(year[2:]) and year < _US_SERIES_NEEDED:
         # DOCDB: the serial, two digits of the year, and always a kind.
         digits = digits[:-2]
     elif len(groups) > 1 and len(groups[0]) <= 2 and len(digits) > 6:
@@ -96,8 +97,7 @@ def _year_and_serial(groups: list[str], year: str) -> str | None:
         return None
     if len(groups) > 1:
         return year + f"{int(groups[-1]):07}"
-    era_year = int(year) - (1988 if year >= "1989" else 1925)
-    if len(digits) == 8 and int(digits[:2]) == era_year:
+    if len(digits) == 8 and int(digits[:2]) == era_year(int(year)):
         digits = digits[2:]
     elif year < "2000" and len(digits) > 2 and digits.endswith(year[2:]):
         digits = digits[:-2]

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 _SUBCLASS = r"([A-HY])\s{0,2}(\d\d)\s{0,2}([A-Z])"
 _BROAD = re.compile(r"[A-HY](?:\d\d[A-Z]?)?")
-_GROUP = r"[\s\-]{0,6}(\d{1,4})\s{0,6}[/:]\s{0,2}(\d{1,6})"
+_GROUP = r"[\s\-]{0,6}(\d{1,4})\s{0,6}[/:]\s{0,6}(\d{1,6})"
 _WITH_SLASH = re.compile(_SUBCLASS + _GROUP)
 _MAIN_GROUP = re.compile(_SUBCLASS + r"\s*(\d{1,4})/?")
 # Before 2006: three columns for the main group, padded with spaces or zeros, then the subgroup.
@@ -21,7 +21,7 @@ _IN_TEXT = re.compile(rf"(?<![A-Z]){_SUBCLASS}(?:{_GROUP}|(?![A-Z]))")
 def canonical_class(text: str, fixed_width: bool = False) -> str | None:
     """A symbol of any level, or None for anything else, such as a Locarno class.
 
-    `A45F 504` is a main group unless `fixed_width` says that it comes from an old fixed-width field.
+    `A45F 504` is a main group unless `fixed_width` says that it is from a fixed-width field.
     """
     text = _EDITION.sub("", text[:80].strip().upper())
     if _BROAD.fullmatch(broad := text.replace(" ", "")):

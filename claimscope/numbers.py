@@ -12,10 +12,11 @@ _PLAIN = re.compile(r"(?:US(?:[1-9]\d{0,7}|20\d{9})|EP\d{7})(?:[A-Z]\d?)?", re.A
 _GOOGLE_ADDRESS = re.compile(r"/PATENT/(\w+)")
 _FILLER = re.compile(r"\b(?:PATENT|PAT|PUBLICATION|PUB|APPLICATION|APPL?)\b(?:\W{1,3}NO\b)?")
 _US_WITHOUT_COUNTRY = re.compile(r"(?:DES|RE|PP|D|H)\W{0,2}\d|\d{1,2},\d{3},\d{3}|20\d\d/0\d{6}")
-_HAS_COUNTRY = re.compile(r"(?!RE|PP|DES)[A-Z]{2}")
+_HAS_COUNTRY = re.compile(r"(?!RE|PP|DES|PI|MU)[A-Z]{2}")
+_ERA_NAME = re.compile(r"HEI(?:SEI)?|SHO(?:WA)?")
 _KIND_FIRST = re.compile(r"([A-Z]{2})\W{1,2}([ABCU]\d?)\W{1,3}([HS]?\d[\d\W]*)")
 _YEAR_AND_SERIAL = re.compile(
-    r"[A-Z]{2}\W*[HS]?\W*(\d{4}|\d{1,2}) ?[-/] ?(\d{1,7})(?:\W*[A-Z]\d?)?\W*"
+    r"[A-Z]{2}\W*[HSP]?\W*((?:19|20)\d\d|\d{1,2})(?: ?[-/] ?| )(\d{1,7})(?:\W*[A-Z]\d?)?\W*"
 )
 _PREFIX_AND_DIGITS = re.compile(r"([A-Z]*)(\d+)")
 _SEPARATORS = re.compile(r"[\s,./\-_()]+")
@@ -67,11 +68,17 @@ def four_digit_year(year: str) -> str:
     return year if len(year) == 4 else ("19" if year.zfill(2) >= "78" else "20") + year.zfill(2)
 
 
+def era_year(year: int) -> int:
+    """The Japanese year, Showa or Heisei, that numbers used before 2000."""
+    return year - (1988 if year >= 1989 else 1925)
+
+
 def _with_country_first(text: str, country: str) -> str:
     text = unicodedata.normalize("NFKC", text).translate(_DASHES).upper()
     if address := _GOOGLE_ADDRESS.search(text):
         return address[1]
     text = _FILLER.sub(" ", text.replace("U.S.", "US ")).strip(" .")
+    text = _ERA_NAME.sub(lambda name: name[0][0], text)
     if not _HAS_COUNTRY.match(text):
         country = country.strip().upper() or ("US" if _US_WITHOUT_COUNTRY.match(text) else "")
         text = f"{country} {text}" if country else ""
@@ -94,7 +101,7 @@ def _serial(office: str, prefix: str, digits: str, kind: str, year: str) -> str:
     if office == "EP":
         return _unpadded(digits).zfill(7)
     if office == "WO" and (year or 7 <= len(digits) <= 11):
-        year = year or digits[: 2 if len(digits) <= 8 else 4]
+        year = year or digits[: 4 if len(digits) > 8 and digits[:2] in ("19", "20") else 2]
         return four_digit_year(year) + _unpadded(digits[len(year) :]).zfill(6)
     if office == "KR" and len(year) == 4 and year >= "2000":
         return year + digits[4:].zfill(7)
@@ -102,8 +109,10 @@ def _serial(office: str, prefix: str, digits: str, kind: str, year: str) -> str:
 
 
 def _japanese_serial(prefix: str, digits: str, kind: str, year: str) -> str:
-    if len(year) == 4:
-        return prefix + year + digits[4:].zfill(6)
+    # The JPO prints a P for patent before its numbers.
+    prefix = "" if prefix == "P" else prefix
+    if len(year) == 4 or (len(digits) == 9 and digits.startswith("20")):
+        return prefix + digits[:4] + digits[4:].zfill(6)
     era = prefix or (year and _era(year))
     if era in ("H", "S") and len(digits) > len(year or "YY"):
         year = year or digits[:2]

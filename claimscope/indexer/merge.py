@@ -1,5 +1,6 @@
 """Joins two records of one publication."""
 
+import re
 from dataclasses import fields, replace
 from typing import Any
 
@@ -8,13 +9,24 @@ from claimscope.numbers import split_number, without_kind
 from claimscope.records import Citation, Patent
 
 _FIELDS = [field.name for field in fields(Patent)]
-_ELLIPSES = ("...", "…")
+# Readers end the text of a truncated document with this.
+CUT_MARK = "[…]"
+_ELLIPSES = (CUT_MARK, "...", "…")
+_CLAIM_NUMBER = re.compile(r"^\s*1\s*[.)]")
 
 
 def merge(stored: Patent, new: Patent) -> Patent:
     """The fields that `new` has win, except where it only says less than is already known."""
     values: dict[str, Any] = {name: getattr(new, name) or getattr(stored, name) for name in _FIELDS}
-    if new.description and new.description != stored.description:
+    for name in ("description", "claims"):
+        known = getattr(stored, name)
+        if known and values[name][-1].endswith(CUT_MARK) and len(known) >= len(values[name]):
+            values[name] = known
+    if values["description"] == stored.description:
+        values["paragraph_numbers"] = stored.paragraph_numbers or (
+            new.paragraph_numbers if new.description == stored.description else []
+        )
+    else:
         values["paragraph_numbers"] = new.paragraph_numbers
     for name in (f"{field}_date" for field in IN_ORDER):
         if (getattr(stored, name) or "").startswith(values[name] or ""):
@@ -36,8 +48,10 @@ def _what_a_listing_would_degrade(stored: Patent, merged: Patent) -> dict[str, A
     for name in ("title", "abstract"):
         if _is_excerpt(getattr(merged, name), getattr(stored, name)):
             kept[name] = getattr(stored, name)
-    if len(stored.claims) > 1:
-        kept["claims"] = stored.claims
+    if stored.claims:
+        listed_claim, first = (_CLAIM_NUMBER.sub("", p.claims[0]) for p in (merged, stored))
+        if _is_excerpt(listed_claim, first):
+            kept["claims"] = stored.claims
     for name in ("ipc", "cpc", "assignees", "inventors"):
         known = [value.casefold() for value in getattr(stored, name)]
         listed = (value.casefold() for value in getattr(merged, name))
@@ -49,16 +63,16 @@ def _what_a_listing_would_degrade(stored: Patent, merged: Patent) -> dict[str, A
 def _is_excerpt(text: str, whole: str) -> bool:
     for ellipsis in _ELLIPSES:
         text = text.removesuffix(ellipsis)
-    return " ".join(whole.casefold().split()).startswith(" ".join(text.casefold().split()))
+    return "".join(whole.casefold().split()).startswith("".join(text.casefold().split()))
 
 
 def _citations(stored: Patent, new: Patent) -> list[Citation]:
-    """A full record restates the list; a thin one can only add to it."""
+    """A record restates the list, but a thinner one, or a table of citations, only adds to it."""
     if not new.citations or new.citations == stored.citations:
         return stored.citations
     known = {without_kind(cited.publication_number): cited for cited in stored.citations}
     restated = [_fuller(c, known.get(without_kind(c.publication_number))) for c in new.citations]
-    if not _is_thin(new):
+    if not _is_thin(new) or (_is_thin(stored) and (new.title or new.abstract)):
         return _union(restated, [])
     by_key = {without_kind(cited.publication_number): cited for cited in restated}
     kept = [_fuller(by_key.get(without_kind(c.publication_number), c), c) for c in stored.citations]

@@ -81,7 +81,7 @@ def _one_a_line(source: Source) -> Iterator[Item]:
         try:
             record = decode(line)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-            # The standard library also takes NaN and several objects, and says more exactly why not.
+            # The standard library also takes NaN and several objects, and explains itself.
             yield from _objects(source, io.StringIO(line.decode(errors="surrogateescape")), number)
         else:
             yield f"line {number}", record

@@ -10,31 +10,28 @@ from claimscope.indexer.readers.source import ReadOptions, Result, Source
 from claimscope.records import ReadFailure
 
 _BY_START = [
-    (rb"\s*[^\n]{0,200}?%PDF-\d", "pdf.read_pdf"),
+    (rb"\s*+[^\n{<]{0,200}?%PDF-\d", "pdf.read_pdf"),
     (rb"\xd0\xcf\x11\xe0", "tables.read_xls"),
     (rb"PK\x03\x04", "tables.read_xlsx"),
     (rb"PAR1", "tables.read_parquet"),
     (rb"\s*<[?!A-Za-z_]", "xml_documents.read_xml"),
     (rb"\s*(?:\{\s*[\"}]|\[\s*(?:\{|\]\s*$))", "json_records.read_json"),
-    (rb"(?:[^\r\n]{0,200}\r?\n){0,5}PATN *\r?\n", "uspto_aps.read_aps"),
-    (rb"\s*EP\t\d+\t[A-Z]\d?\t[\d-]+\t\w*\t[A-Z]{5}\t", "epo_full_text.read_full_text"),
+    (rb"(?:[^\r\n]{0,200}[\r\n]++){0,5}PATN *[\r\n]", "uspto_aps.read_aps"),
 ]
 # A file whose first record is broken, or that was cut out of a larger one.
 _BY_LATER_LINE = [
     (rb'\n\{\s*"[^\n]*"publication_number"|\n\{\s*"publication_number"', "json_records.read_json"),
     (rb"\n<\?xml |\n<!DOCTYPE (?i:us-patent|patdoc|patent-app)", "xml_documents.read_xml"),
     (rb"\nPATN *\r?\nWKU ", "uspto_aps.read_aps"),
+    (rb"(?m)^EP\t\d+\t[A-Z]\d?\t[^\t]{6,24}\t\w*\t[A-Z]{5}\t", "epo_full_text.read_full_text"),
 ]
 # Drawings, chemistry files, DTDs and notes travel with patents in offices' archives.
 _COMPANION = re.compile(
     r"\.(?:tiff?|png|jpe?g|gif|bmp|svg|cdx|mol|nb|dtd|ent|mod|xsd|xslt?|css|seq|md5|sha\d+)$"
-    r"|(?:^|[/\\])(?:readme|licen[sc]e|copyright|thumbs\.db|desktop\.ini)[^/\\]*$",
+    r"|(?:^|[/\\])(?:readme|licen[sc]e|copyright|thumbs\.db|desktop\.ini)[^/\\]*$"
+    r"|(?:^|[/\\])(?:toc|index|volumeid|contents)\.xml$",
     re.IGNORECASE,
 )
-
-
-class NotPatentsError(InputError):
-    """The file is sound but of another sort. That is a failure only if the user named it."""
 
 
 def read_file(source: Source, named: bool, options: ReadOptions) -> Iterator[Result]:
@@ -42,9 +39,6 @@ def read_file(source: Source, named: bool, options: ReadOptions) -> Iterator[Res
         return
     try:
         yield from _load(_reader_name(source.head, options))(source, options)
-    except NotPatentsError:
-        if named:
-            raise
     except ClaimscopeError:
         raise
     except Exception as error:

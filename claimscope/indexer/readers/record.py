@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import fields
 from typing import Any
 
+from claimscope.analyzers.claim_numbers import split_claims
 from claimscope.applications import application_number
 from claimscope.classes import canonical_class, classes_in
 from claimscope.dates import IN_ORDER, DateOrder, parse_date
 from claimscope.errors import InputError
-from claimscope.indexer.readers.claim_sets import split_claims
 from claimscope.numbers import canonical_number
 from claimscope.records import Citation, Patent
 
@@ -50,7 +50,7 @@ def as_patent(record: Patent | Mapping[str, Any], date_order: DateOrder | None =
         priority_date=priority,
         filing_date=filing,
         publication_date=publication,
-        family_id=_family(get("family_id")),
+        family_id=family_id(get("family_id")),
         application_number=_application(application, number[:2], filing),
         priority_numbers=distinct(_application(text, "", None) for text in applications),
         ipc=_classes(get("ipc"), "ipc"),
@@ -128,7 +128,7 @@ def _date(value: Any, field: str, order: DateOrder | None) -> str | None:
         raise type(error)(f"{field}: {error}") from None
 
 
-def _family(value: Any) -> str | None:
+def family_id(value: Any) -> str | None:
     """DOCDB pads the id that others give bare, and -1 or 0 stands for none."""
     family = _text(value, "family_id").strip()
     family = family.lstrip("0") if family.isdigit() else family

@@ -1,6 +1,7 @@
 """Cuts a stream into records, in bounded memory."""
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 from claimscope.indexer.readers import source as limits
 from claimscope.indexer.readers.source import Source
@@ -20,20 +21,16 @@ def lines(source: Source) -> Iterator[bytes | None]:
             line = source.stream.readline(limits.CHUNK_BYTES)
 
 
-def records(
-    chunks: Iterable[bytes], find_start: Callable[[bytes, int], int]
-) -> Iterator[bytes | None]:
-    """The stretches between starts, with None in place of one that is over the size limit.
-
-    `find_start(data, offset)` gives the next place where a record starts, or -1.
-    """
+def records(chunks: Iterable[bytes], start: re.Pattern[bytes]) -> Iterator[bytes | None]:
+    """The stretches between starts, with None in place of one that is over the size limit."""
     pieces: list[bytes] = []
     size = 0
     tail = b""
     for chunk in chunks:
         data = tail + chunk
         begin = 0
-        while (end := find_start(data, begin + 1)) > 0:
+        while found := start.search(data, begin + 1):
+            end = found.start()
             size += end - begin
             pieces.append(data[begin:end])
             record = b"".join(pieces) if size <= limits.MAX_RECORD_BYTES else None
