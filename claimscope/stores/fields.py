@@ -1,13 +1,9 @@
 """What both stores index of a record, so that a condition matches the same patents in each."""
 
-import re
-
 from claimscope.classes import class_levels
 from claimscope.conditions import KeywordField, TextField
-from claimscope.numbers import split_number
+from claimscope.numbers import split_number, without_kind
 from claimscope.records import Patent
-
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
 def texts(patent: Patent) -> dict[TextField, list[str]]:
@@ -24,9 +20,9 @@ def texts(patent: Patent) -> dict[TextField, list[str]]:
 
 def keywords(patent: Patent) -> dict[KeywordField, list[str]]:
     """Exact values. Numbers come with and without kind code, and a kind B2 also as B."""
-    country, serial, kind = split_number(patent.publication_number)
+    country, _, kind = split_number(patent.publication_number)
     return {
-        "number": sorted({patent.publication_number, country + serial}),
+        "number": sorted({patent.publication_number, without_kind(patent.publication_number)}),
         "country": [country],
         "kind": sorted({kind, kind[:1]} - {""}),
         "family": family_keys(patent),
@@ -41,11 +37,8 @@ def family_keys(patent: Patent) -> list[str]:
     Application and priority numbers share a prefix: a child claims its parent's application.
     """
     keys = {f"id:{patent.family_id}"} if patent.family_id else set()
-    for application in (patent.application_number, *patent.priority_numbers):
-        if bare := _NOT_ALPHANUMERIC.sub("", application or "").upper():
-            office = "" if bare[:2].isalpha() else patent.publication_number[:2]
-            keys.add(f"application:{office}{bare}")
-    return sorted(keys)
+    applications = filter(None, (patent.application_number, *patent.priority_numbers))
+    return sorted(keys | {f"application:{number}" for number in applications})
 
 
 def _all_levels(codes: list[str]) -> list[str]:

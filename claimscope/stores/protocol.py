@@ -15,6 +15,7 @@ from claimscope.records import Analysis, Patent
 
 FORMAT_VERSION = 1
 FITTED_DIMENSIONS = 256
+MAX_NUMBER_LENGTH = 31
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,40 @@
+"""A patent laid out for a terminal."""
+
+import re
+from itertools import zip_longest
+
+from claimscope.records import Patent
+
+# A patent's text must not be able to steer the terminal.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def patent_text(patent: Patent) -> str:
+    cited = [c.publication_number + " (examiner)" * bool(c.by_examiner) for c in patent.citations]
+    facts = {
+        "Priority": patent.priority_date,
+        "Filed": patent.filing_date,
+        "Published": patent.publication_date,
+        "Application": patent.application_number,
+        "Claims priority from": "; ".join(patent.priority_numbers),
+        "Family": patent.family_id,
+        "Assignees": "; ".join(patent.assignees),
+        "Inventors": "; ".join(patent.inventors),
+        "IPC": "; ".join(patent.ipc),
+        "CPC": "; ".join(patent.cpc),
+        "Cites": "; ".join(cited),
+    }
+    paragraphs = [
+        f"[{number}] {text}" if number else text
+        for number, text in zip_longest(patent.paragraph_numbers, patent.description)
+    ]
+    sections = {
+        "Abstract": [patent.abstract] if patent.abstract else [],
+        "Claims": patent.claims,
+        "Description": paragraphs,
+    }
+    head = [f"{patent.publication_number}  {patent.title}".strip()]
+    blocks = ["\n".join(head + [f"{name}: {value}" for name, value in facts.items() if value])]
+    for name, texts in sections.items():
+        blocks += [name.upper(), *texts] if texts else []
+    return _CONTROL.sub(" ", "\n\n".join(blocks))

@@ -1,0 +1,53 @@
+"""One build of the index: a SQLite file and a tantivy index that belong together."""
+
+import threading
+from functools import cached_property
+from pathlib import Path
+
+import tantivy
+
+from claimscope.stores.embedded import inverted
+from claimscope.stores.embedded.database import Database
+from claimscope.stores.embedded.folder import Manifest
+from claimscope.stores.embedded.snapshot import Snapshot
+from claimscope.stores.embedded.writer import Writer
+
+
+class Generation:
+    def __init__(self, folder: Path, manifest: Manifest, create: bool = False) -> None:
+        self.manifest = manifest
+        self.path = folder / manifest.generation
+        if create:
+            self.path.mkdir()
+            inverted.create_index(self.path / "words")
+        self.database = self._connect(create)
+        self._snapshot: Snapshot | None = None
+        self._lock = threading.Lock()
+
+    def writer(self) -> Writer:
+        return Writer(self._connect(), self.path / "words")
+
+    def snapshot(self) -> Snapshot:
+        """The last committed state."""
+        with self._lock:
+            while True:
+                version, known = self.database.version(), self._snapshot
+                if known and known.version == version:
+                    return known
+                self._words.reload()
+                with self.database.transaction():
+                    # After a further commit, the words may have lost ids that were live.
+                    if self.database.version() != version:
+                        continue
+                    rows = self.database.rows(
+                        *((known.rows, known.version) if known else (None, 0))
+                    )
+                self._snapshot = Snapshot(version, rows, self._words.searcher(), self.database)
+                return self._snapshot
+
+    @cached_property
+    def _words(self) -> tantivy.Index:
+        return inverted.open_index(self.path / "words")
+
+    def _connect(self, create: bool = False) -> Database:
+        return Database(self.path / "records.sqlite", self.manifest.metadata.dimensions, create)

@@ -1,0 +1,1 @@
+from tests.both_stores import location, new_location, opened, store  # noqa: F401
