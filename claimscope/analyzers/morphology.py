@@ -1,0 +1,111 @@
+"""Words into morphemes: "extrafilamentary" is extra, filament, ary."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from claimscope.analyzers.morphology_features import Lexicon, letter_features, load_lexicon
+from claimscope.analyzers.words import MAX_WORD_LENGTH
+from claimscope.models import weights
+
+SHORTEST_SPLIT = 4
+POSSESSIVE = "'s"
+_RUN = re.compile(r"[^\W\d_]+|\d+")
+_POSSESSIVE = re.compile(r"(?<=\w)['’]s?$")
+
+# From the features of one word to each letter's cut logits and edit logits.
+Network = Callable[[NDArray[np.int64]], Sequence[NDArray[np.float32]]]
+
+
+class Edit(NamedTuple):
+    """Turns a piece of a word into its morpheme: (1, "y") makes "happi" "happy"."""
+
+    drop: int
+    append: str
+
+    def apply(self, piece: str) -> str:
+        return piece[: len(piece) - self.drop] + self.append
+
+
+class Decoding(NamedTuple):
+    """Chosen by cross-validation on Morpho Challenge's training words."""
+
+    challenge_share: float = 0.7
+    # Cuts with a lower logit are pruned.
+    threshold: float = 0.0
+    known_word_bonus: float = 3.0
+
+
+class Decomposer:
+    def __init__(
+        self, network: Network, edits: Sequence[Edit], lexicon: Lexicon, decoding: Decoding
+    ) -> None:
+        self.network = network
+        self.edits = edits
+        self.lexicon = lexicon
+        self.decoding = decoding
+
+    @classmethod
+    def load(cls, folder: Path) -> "Decomposer":
+        from claimscope.models.sessions import cpu_session
+
+        session = cpu_session(folder / "tagger.onnx")
+        edits = msgspec.json.decode((folder / "edits.json").read_bytes(), type=list[Edit])
+        lexicon = load_lexicon(folder / "lexicon.txt")
+        return cls(lambda rows: session.run(None, {"features": rows}), edits, lexicon, Decoding())
+
+    def split(self, run: str) -> list[str]:
+        """One word a call, so that no batch can change its result."""
+        if not SHORTEST_SPLIT <= len(run) <= MAX_WORD_LENGTH or not run.isalpha():
+            return [run]
+        (cut_logits,), (edit_logits,) = self.network(letter_features(run, self.lexicon)[None])
+        share, threshold, _ = self.decoding
+        cuts = [
+            end
+            for end, (wiktionary, challenge) in enumerate(cut_logits[:-1].tolist(), 1)
+            if (1 - share) * wiktionary + share * challenge > threshold
+        ]
+        pieces = zip([0, *cuts], [*cuts, len(run)], strict=True)
+        return [self._respell(run[start:end], edit_logits[end - 1]) for start, end in pieces]
+
+    def _respell(self, piece: str, logits: NDArray[np.float32]) -> str:
+        """Of the likely edits, favours one that gives a known word."""
+        bonus = self.decoding.known_word_bonus
+        scored = [(-np.inf, piece)]
+        for index in (logits >= logits.max() - bonus).nonzero()[0].tolist():
+            if self.edits[index].drop < len(piece):
+                morpheme = self.edits[index].apply(piece)
+                is_stem = len(piece) > 2 and morpheme in self.lexicon
+                scored.append((logits[index] + bonus * is_stem, morpheme))
+        return max(scored)[1]
+
+
+def runs_of(word: str) -> list[str]:
+    """The word's runs of letters or digits, in lower case, then any possessive ending."""
+    bare, possessive = _POSSESSIVE.subn("", word.lower())
+    return (_RUN.findall(bare) or [bare]) + [POSSESSIVE] * possessive
+
+
+def morphemes_by(split: Callable[[str], Iterable[str]], word: str) -> list[str]:
+    return [morpheme for run in runs_of(word) for morpheme in split(run)]
+
+
+def decompose(words: Iterable[str]) -> list[list[str]]:
+    """Each word's morphemes, in lower case and as the dictionary spells them."""
+    return [list(_morphemes(word)) if len(word) <= 200 else [word.lower()] for word in words]
+
+
+@lru_cache(maxsize=1 << 17)
+def _morphemes(word: str) -> tuple[str, ...]:
+    return tuple(morphemes_by(_decomposer().split, word))
+
+
+@cache
+def _decomposer() -> Decomposer:
+    return Decomposer.load(weights.folder("morphology"))

@@ -1,0 +1,1 @@
+"""Dictionary readers, and the recipes for Term Definition Vectors and morphology."""
