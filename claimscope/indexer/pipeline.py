@@ -7,13 +7,14 @@ from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 from claimscope.analyzers.enrich import Enricher
 from claimscope.analyzers.enriched import EnrichedPatent
 from claimscope.errors import IncompatibleIndexError, InputError
 from claimscope.indexer import fitting
-from claimscope.indexer.merge import merge
 from claimscope.indexer.pool import Pool, usable_cores
+from claimscope.indexer.repeats import Repeats, characters_in, merge_all
 from claimscope.indexer.worker import Outcome, outcome_of
 from claimscope.records import IngestSummary, Patent, ReadFailure
 from claimscope.stores.compatibility import require_compatible, require_format
@@ -85,8 +86,8 @@ class Ingest:
         self._jobs: deque[tuple[list[_Change], Future[list[Outcome]]]] = deque()
         self._batch: list[tuple[_Change, EnrichedPatent]] = []
         self._last_commit = time.monotonic()
-        # Numbers on their way to the store, each with the later records that wait for it.
-        self._in_flight: dict[str, list[Patent]] = {}
+        self._repeats = Repeats()
+        self._submitted = 0
 
     def summary(self) -> IngestSummary:
         return IngestSummary(**self._counts, failures=self._failures)
@@ -103,12 +104,10 @@ class Ingest:
         self._until_fit = fitting.SAMPLE_SIZE - (0 if self._fitting.has_space else store.count())
         remaining = iter(items)
         while window := self._next_window(remaining):
-            self._admit(window)
-            while self._jobs and (self._jobs[0][1].done() or self._far_ahead()):
-                self._collect()
-            self._report()
+            self._admit(self._repeats.firsts(window))
+            if self._repeats.is_full():
+                self._drain()
         self._drain()
-        self._report()
         self._fitting.complete()
 
     def _next_window(self, items: Iterator[Patent | ReadFailure]) -> list[Patent]:
@@ -129,34 +128,32 @@ class Ingest:
                 self._failures.append(ReadFailure("", item.publication_number, cause))
             else:
                 window.append(item)
-                characters += _characters(item)
+                characters += characters_in(item)
             if len(window) == size or characters >= WINDOW_CHARACTERS:
                 break
         return window
 
-    def _admit(self, records: list[Patent]) -> None:
-        by_number: dict[str, list[Patent]] = {}
-        for record in records:
-            number = record.publication_number
-            queues = self._in_flight if number in self._in_flight else by_number
-            queues.setdefault(number, []).append(record)
+    def _admit(self, by_number: dict[str, list[Patent]]) -> None:
         stored = self._store.get(list(by_number)) if by_number else {}
         changes = []
         for number, repeats in by_number.items():
             old = stored.get(number)
-            merged, counts = _merged(old.patent if old else None, repeats)
+            merged, counts = merge_all(old.patent if old else None, repeats)
             if old and merged == old.patent:
                 self._counts["unchanged"] += len(repeats)
                 continue
-            self._in_flight[number] = []
+            self._repeats.hold_after(number)
             self._until_fit -= old is None
             revision = old.revision if old else None
-            changes.append(_Change(repeats, merged, revision, counts, _characters(merged)))
+            changes.append(_Change(repeats, merged, revision, counts, characters_in(merged)))
         self._submit(changes)
+        while self._jobs and (self._jobs[0][1].done() or self._far_ahead()):
+            self._collect()
+        self._report()
 
     def _submit(self, changes: list[_Change]) -> None:
-        so_far = self._counts["added"] + self._counts["updated"] + len(self._in_flight)
-        if self._pool is None and self._workers and changes and so_far > HANDFUL:
+        self._submitted += len(changes)
+        if self._pool is None and self._workers and self._submitted > HANDFUL:
             self._pool = Pool(partial(Enricher, self.metadata.encoder), self._workers)
         for start in range(0, len(changes), JOB_PATENTS):
             job = changes[start : start + JOB_PATENTS]
@@ -178,7 +175,6 @@ class Ingest:
                 number = change.merged.publication_number
                 self._failures.append(ReadFailure("", number, outcome))
                 self._until_fit += change.replaces is None
-                self._admit(self._in_flight.pop(number))
             else:
                 self._batch.append((change, outcome))
         overdue = time.monotonic() - self._last_commit >= BATCH_SECONDS
@@ -192,43 +188,31 @@ class Ingest:
             for change, enriched in batch
         ]
         outdated = set(self._store.put(writes)) if writes else set()
-        waiting = []
         for change, enriched in batch:
-            number = change.merged.publication_number
-            if number in outdated:
-                waiting += change.records
+            if change.merged.publication_number in outdated:
+                self._repeats.retry(change.records)
             else:
                 self._counts += change.counts
                 if not enriched.analysis.english:
                     self._counts["not_english"] += change.counts["added"] + change.counts["updated"]
-            waiting += self._in_flight.pop(number)
         self._last_commit = time.monotonic()
         self._report()
-        self._admit(waiting)
 
     def _drain(self) -> None:
-        while self._in_flight:
-            if self._jobs:
+        while True:
+            while self._jobs:
                 self._collect()
-            else:
-                self._commit()
+            self._commit()
+            held = self._repeats.release()
+            if not held:
+                return
+            remaining = iter(held.items())
+            while window := dict(islice(remaining, WINDOW_PATENTS)):
+                self._admit(window)
 
     def _report(self) -> None:
         if self._progress:
             self._progress(self.summary())
-
-
-def _merged(stored: Patent | None, records: list[Patent]) -> tuple[Patent, Counter[str]]:
-    counts: Counter[str] = Counter()
-    for record in records:
-        merged = merge(stored, record) if stored else record
-        counts["added" if stored is None else "unchanged" if merged == stored else "updated"] += 1
-        stored = merged
-    return merged, counts
-
-
-def _characters(patent: Patent) -> int:
-    return sum(map(len, (patent.abstract, *patent.description, *patent.claims)))
 
 
 def _fills_batch(changes: list[_Change]) -> bool:

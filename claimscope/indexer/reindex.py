@@ -1,7 +1,7 @@
 """Rebuilds an index from its own records: for new models, a new fit, or the other store."""
 
+import hashlib
 import heapq
-import zlib
 from contextlib import closing
 
 from claimscope.errors import ClaimscopeError, InputError
@@ -47,6 +47,6 @@ def _require_unused(source: Store, target: Store) -> None:
         raise InputError(f"{target.location} already holds patents. Give a new location.")
 
 
-def _lot(number: str) -> tuple[int, str]:
+def _lot(number: str) -> bytes:
     """Draws evenly from all offices and years, and the same in both stores."""
-    return zlib.crc32(number.encode()), number
+    return hashlib.sha256(number.encode()).digest()

@@ -91,7 +91,9 @@ def _value(token: Token, field: Token | None) -> Condition:
         return _dated(cast(DateField, fields[0]), re.sub("[^<>=]", "", field.text), text)
     if fields[0] not in _TEXT_FIELDS:
         name = cast(KeywordField, fields[0])
-        return Keyword(name, tuple(field_values.keyword(name, v) for v in text.split(",")))
+        # A comma lists values, except inside a number such as US 6,836,899.
+        values = re.split(r",(?!\d)", text)
+        return Keyword(name, tuple(field_values.keyword(name, value) for value in values))
     if token.kind == "word" and re.search(r"~\d*$|\^\d", text):
         raise InputError("~ and ^ are not operators here. For proximity write a NEAR3 b.")
     words = field_values.person(text) if fields == ("inventor",) else field_values.phrase(text)

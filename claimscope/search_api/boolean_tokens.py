@@ -17,6 +17,8 @@ _CODE = "|".join(FIELDS)
 _QUOTES = '"“”„'
 _ENDS = rf"(?=[\s()|{_QUOTES}]|$)"
 _SUFFIX = r"\.[a-z]{2,11}(?:,[a-z]{2,11}){0,9}\." + _ENDS
+# A61B 8/06 and US6836899 B1 are one value each, despite the space.
+_BEFORE_SPACE = r"[a-hy]\d\d[a-z] {1,3}(?=\d{1,4}\b)|[a-z]{2,4}[\d,/]{5,15} (?=[a-z]\d\b)"
 _TOKEN = re.compile(
     "|".join(
         f"(?P<{kind}>{pattern})"
@@ -28,16 +30,15 @@ _TOKEN = re.compile(
             "unclosed": f"[{_QUOTES}]",
             "or": rf"or{_ENDS}|\|\|?",
             "and": rf"(?:and|&&?){_ENDS}",
-            "not": rf"(?:and)?not{_ENDS}|(?<![^\s(])-(?=[^\s\d)])",
             "near": rf"(?:(?:adj|near)(?:/?\d+)?|(?:w|pre)/\d+){_ENDS}",
-            "unsupported": rf"(?:(?:same|with)\d*|xor|prox(?:/\S*)?){_ENDS}",
+            "unsupported": rf"(?:(?:same|with)\d*|xor|prox(?:/\S*)?|not (?:adj|near)\d*){_ENDS}",
+            "not": rf"(?:and)?not{_ENDS}|(?<![^\s(])-(?=[^\s\d)])",
             "prefix": r"@?[a-z_]{2,20}(?:,[a-z_]{2,20}){0,9}\s{0,3}(?:[<>]=?|[:=])"
             # A slash also joins ordinary words (in/out), so only a capital code goes before one.
             rf"|(?-i:(?:{_CODE.upper()})/(?!OUT\b))",
             "suffix": _SUFFIX,
             "range": r"\[[^\[\]]{0,80}\]",
-            # A class symbol is one value despite its space.
-            "word": rf"(?:[a-hy]\d\d[a-z] {{1,3}}(?=\d+/))?(?:(?!{_SUFFIX})[^\s()|{_QUOTES}])+",
+            "word": rf"(?:{_BEFORE_SPACE})?(?:(?!{_SUFFIX})[^\s()|{_QUOTES}])+",
         }.items()
     ),
     re.IGNORECASE,

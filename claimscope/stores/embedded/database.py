@@ -6,7 +6,7 @@ import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
 import numpy as np
@@ -18,6 +18,8 @@ from claimscope.stores.embedded.rows import BLOCK_ROWS, Rows, row_of, row_type
 from claimscope.stores.protocol import Candidate, Stored, Write
 
 T = TypeVar("T")
+# SQLite's names for reading, writing, and creating too.
+Mode = Literal["ro", "rw", "rwc"]
 
 _SCHEMA = """
 PRAGMA page_size = 8192;
@@ -40,18 +42,18 @@ _WANTED = "json_each(?) AS wanted CROSS JOIN patents ON number = wanted.value"
 class Database:
     """One connection, which threads take in turn."""
 
-    def __init__(self, path: Path, dimensions: int, create: bool = False) -> None:
+    def __init__(self, path: Path, dimensions: int, mode: Mode) -> None:
         self._row_type = row_type(dimensions)
         self._lock = threading.RLock()
         self._connection = sqlite3.connect(
-            f"{path.as_uri()}?mode={'rwc' if create else 'rw'}",
+            f"{path.as_uri()}?mode={mode}",
             uri=True,
             timeout=30,
             isolation_level=None,
             check_same_thread=False,
         )
         self.close = weakref.finalize(self, self._connection.close)
-        if create:
+        if mode == "rwc":
             self._connection.executescript(_SCHEMA)
         self._connection.executescript("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 0")
 

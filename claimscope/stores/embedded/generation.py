@@ -7,7 +7,7 @@ from pathlib import Path
 import tantivy
 
 from claimscope.stores.embedded import inverted
-from claimscope.stores.embedded.database import Database
+from claimscope.stores.embedded.database import Database, Mode
 from claimscope.stores.embedded.folder import Manifest
 from claimscope.stores.embedded.snapshot import Snapshot
 from claimscope.stores.embedded.writer import Writer
@@ -20,12 +20,15 @@ class Generation:
         if create:
             self.path.mkdir()
             inverted.create_index(self.path / "words")
-        self.database = self._connect(create)
+            self._connect("rwc").close()
+        # A read-only connection closes last and leaves SQLite's side files in place, so that the
+        # index opens on a disk that has no room to create them.
+        self.database = self._connect("ro")
         self._snapshot: Snapshot | None = None
         self._lock = threading.Lock()
 
     def writer(self) -> Writer:
-        return Writer(self._connect(), self.path / "words")
+        return Writer(self._connect("rw"), self.path / "words")
 
     def snapshot(self) -> Snapshot:
         """The last committed state."""
@@ -49,5 +52,5 @@ class Generation:
     def _words(self) -> tantivy.Index:
         return inverted.open_index(self.path / "words")
 
-    def _connect(self, create: bool = False) -> Database:
-        return Database(self.path / "records.sqlite", self.manifest.metadata.dimensions, create)
+    def _connect(self, mode: Mode) -> Database:
+        return Database(self.path / "records.sqlite", self.manifest.metadata.dimensions, mode)
