@@ -8,12 +8,15 @@ from claimscope.errors import InputError
 MAX_LENGTH = 200
 _CANONICAL = re.compile(r"([A-Z]{2})([A-Z]{0,4}\d+(?:[A-Z]{2,5}\d{2,})?[A-Z]??)([A-Z]\d?)?")
 # The commonest numbers, already canonical, skip all the rules.
-_PLAIN = re.compile(r"(?:US(?:[1-9]\d{0,7}|20\d{9})|EP\d{7})(?:[A-Z]\d?)?", re.ASCII)
+_PLAIN = re.compile(r"(?:US(?:(?:D|RE)?[1-9]\d{0,7}|20\d{9})|EP\d{7})(?:[A-Z]\d?)?", re.ASCII)
 _GOOGLE_ADDRESS = re.compile(r"/PATENT/(\w+)")
-_FILLER = re.compile(r"\b(?:PATENT|PAT|PUBLICATION|PUB|APPLICATION|APPL?)\b(?:\W{1,3}NO\b)?")
+_FILLER = re.compile(
+    # Of the eras Heisei and Showa, only the initial is kept.
+    r"\b(?:PATENT|PAT|PUBLICATION|PUB|APPLICATION|APPL?)\b(?:\W{1,3}NO\b)?"
+    r"|EI(?<=HEI)(?:SEI)?|HO(?<=SHO)(?:WA)?"
+)
 _US_WITHOUT_COUNTRY = re.compile(r"(?:DES|RE|PP|D|H)\W{0,2}\d|\d{1,2},\d{3},\d{3}|20\d\d/0\d{6}")
 _HAS_COUNTRY = re.compile(r"(?!RE|PP|DES|PI|MU)[A-Z]{2}")
-_ERA_NAME = re.compile(r"HEI(?:SEI)?|SHO(?:WA)?")
 _KIND_FIRST = re.compile(r"([A-Z]{2})\W{1,2}([ABCU]\d?)\W{1,3}([HS]?\d[\d\W]*)")
 _YEAR_AND_SERIAL = re.compile(
     r"[A-Z]{2}\W*[HSP]?\W*((?:19|20)\d\d|\d{1,2})(?: ?[-/] ?| )(\d{1,7})(?:\W*[A-Z]\d?)?\W*"
@@ -74,11 +77,12 @@ def era_year(year: int) -> int:
 
 
 def _with_country_first(text: str, country: str) -> str:
-    text = unicodedata.normalize("NFKC", text).translate(_DASHES).upper()
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_DASHES)
+    text = text.upper()
     if address := _GOOGLE_ADDRESS.search(text):
         return address[1]
-    text = _FILLER.sub(" ", text.replace("U.S.", "US ")).strip(" .")
-    text = _ERA_NAME.sub(lambda name: name[0][0], text)
+    text = _FILLER.sub("", text.replace("U.S.", "US ")).strip(" .")
     if not _HAS_COUNTRY.match(text):
         country = country.strip().upper() or ("US" if _US_WITHOUT_COUNTRY.match(text) else "")
         text = f"{country} {text}" if country else ""

@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 from typing import Any
 
 from claimscope.dates import IN_ORDER
+from claimscope.indexer.description_parts import with_both_parts
 from claimscope.numbers import split_number, without_kind
 from claimscope.records import Citation, Patent
 
@@ -18,6 +19,7 @@ _CLAIM_NUMBER = re.compile(r"^\s*1\s*[.)]")
 def merge(stored: Patent, new: Patent) -> Patent:
     """The fields that `new` has win, except where it only says less than is already known."""
     values: dict[str, Any] = {name: getattr(new, name) or getattr(stored, name) for name in _FIELDS}
+    values["description"] = with_both_parts(stored.description, new.description)
     for name in ("description", "claims"):
         known = getattr(stored, name)
         if known and values[name][-1].endswith(CUT_MARK) and len(known) >= len(values[name]):
@@ -26,8 +28,10 @@ def merge(stored: Patent, new: Patent) -> Patent:
         values["paragraph_numbers"] = stored.paragraph_numbers or (
             new.paragraph_numbers if new.description == stored.description else []
         )
-    else:
+    elif values["description"] == new.description:
         values["paragraph_numbers"] = new.paragraph_numbers
+    else:
+        values["paragraph_numbers"] = []
     for name in (f"{field}_date" for field in IN_ORDER):
         if (getattr(stored, name) or "").startswith(values[name] or ""):
             values[name] = getattr(stored, name)

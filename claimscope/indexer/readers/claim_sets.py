@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from claimscope.analyzers.claim_numbers import is_cancelled, number_prefix, split_claims
 
-# No notice of cancellation is this long, so most claims need no test.
-_LONGEST_NOTICE = 120
 _LONGEST_HEADING = 200
 _SPANISH_ORDINAL = re.compile(r"(?<!\S)([I\d]{1,3})\s?[aªº]?\s?\.-(?=\s)")
+# OCR often reads the full stop that ends a claim as a comma.
+_COMMA_FOR_STOP = re.compile(r",(?=\n\d{1,3}\. (?:An?|The) )")
 _FIRST_CLAIM = re.compile(r"^(?=[1lI] ?[.)] ?\D)", re.MULTILINE)
 
 
@@ -17,10 +17,10 @@ def live_claims(claims: Iterable[tuple[str, str]]) -> list[str]:
     live: list[str] = []
     expected = 1
     for label, text in claims:
-        if len(text) <= _LONGEST_NOTICE and is_cancelled(text):
-            continue
-        if text.startswith(f"{expected}. "):
+        if text.startswith((f"{expected}. The ", f"{expected}. A ")):
             number = expected
+        elif is_cancelled(text):
+            continue
         elif prefix := number_prefix(text):
             number = prefix.first
         else:
@@ -38,4 +38,4 @@ def claims_in(text: str) -> list[tuple[str, str]]:
     # A preamble that introduces numbered steps is no heading.
     if first and not re.search(r"(?i)compris|steps|consist|includ", text[: first.start()]):
         text = text[first.start() :]
-    return [("", claim) for claim in split_claims(text)]
+    return [("", claim) for claim in split_claims(_COMMA_FOR_STOP.sub(".", text))]

@@ -10,7 +10,6 @@ from claimscope.indexer.readers import source as limits
 from claimscope.indexer.readers.source import ReadOptions, Result, Source
 from claimscope.indexer.readers.splitting import lines
 from claimscope.indexer.readers.xml_documents import read_document
-from claimscope.indexer.readers.xml_parsing import parse_strictly
 from claimscope.indexer.readers.xml_splitting import Document
 
 _COLUMNS = 7
@@ -60,4 +59,4 @@ def _publication(
         yield source.too_large(position)
     else:
         document = Document("patent-document", b"", content)
-        yield from read_document(source, position, document, parse_strictly(content))
+        yield from read_document(source, position, document)

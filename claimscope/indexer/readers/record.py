@@ -57,7 +57,7 @@ def as_patent(record: Patent | Mapping[str, Any], date_order: DateOrder | None =
         cpc=_classes(get("cpc"), "cpc"),
         assignees=_names(get("assignees"), "assignees"),
         inventors=_names(get("inventors"), "inventors"),
-        citations=_citations(get("citations")),
+        citations=cited_documents(get("citations")),
     )
 
 
@@ -149,7 +149,7 @@ def _classes(value: Any, field: str) -> list[str]:
     return distinct(symbols)
 
 
-def _citations(value: Any) -> list[Citation]:
+def cited_documents(value: Any) -> list[Citation]:
     """What is not a patent's number, such as a journal article, is left out."""
     citations = []
     for cited in _NUMBER_SEPARATOR.split(value) if isinstance(value, str) else _items(value):

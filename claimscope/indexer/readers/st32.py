@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from claimscope.indexer.readers.front_page import (
+from claimscope.indexer.readers.record import distinct
+from claimscope.indexer.readers.references import (
     Reference,
     citations_of,
     classes_of,
@@ -13,7 +14,6 @@ from claimscope.indexer.readers.front_page import (
     priority_of,
     publication_number,
 )
-from claimscope.indexer.readers.record import distinct
 from claimscope.indexer.readers.st36 import class_symbol, document_id, text_of_field
 from claimscope.indexer.readers.xml_parsing import Element
 from claimscope.indexer.readers.xml_text import (

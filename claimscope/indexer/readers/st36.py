@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from claimscope.errors import InputError
-from claimscope.indexer.readers.front_page import (
+from claimscope.indexer.readers.record import distinct, family_id
+from claimscope.indexer.readers.references import (
     Reference,
     citations_of,
     classes_of,
@@ -14,7 +15,6 @@ from claimscope.indexer.readers.front_page import (
     priority_of,
     publication_number,
 )
-from claimscope.indexer.readers.record import distinct, family_id
 from claimscope.indexer.readers.xml_parsing import Element
 from claimscope.indexer.readers.xml_text import (
     abstract_of,
@@ -105,9 +105,9 @@ def _within(fields: Fields, names: tuple[str, ...], *tags: str) -> list[Element]
 def document_id(element: Element) -> Reference:
     parts = ["", "", "", ""]
     for child in element:
-        if (place := _ID_PARTS.get(child.tag)) is not None:
-            parts[place] = (child.text or "").strip()
-    return Reference(*parts)
+        if (tag := child.tag) in _ID_PARTS:
+            parts[_ID_PARTS[tag]] = (child.text or "").strip()
+    return Reference._make(parts)
 
 
 def _reference(holders: list[Element]) -> Reference:

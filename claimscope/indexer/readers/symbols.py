@@ -14,9 +14,17 @@ def _tables() -> list[dict[str, str]]:
     return tables
 
 
-def entity(name: str) -> str | None:
-    """`mgr` and `mu` give μ; so does `b.mu`, its bold form."""
-    return _tables()[0].get(name) or html5.get(name.removeprefix("b.") + ";")
+def referenced(name: str) -> str:
+    """What `&name;` stands for: μ for `mgr`, `mu`, `b.mu` and `#x3bc`; `[name]` if unknown."""
+    if not name.startswith("#"):
+        name = name.removeprefix("b.")
+        return html5.get(name + ";") or _tables()[0].get(name) or f"[{name}]"
+    try:
+        code = int(name[2:], 16) if name[1:2] in "xX" else int(name[1:])
+    except ValueError:
+        return " "
+    is_allowed = code == 10 or 32 <= code < 0xD800 or 0xE000 <= code < 0xFFFE
+    return chr(code) if is_allowed or 0x10000 <= code <= 0x10FFFF else " "
 
 
 def aps_symbol(name: str) -> str | None:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from claimscope.errors import InputError
 from claimscope.indexer.merge import CUT_MARK
 from claimscope.indexer.readers.claim_sets import claims_in, live_claims
-from claimscope.indexer.readers.front_page import (
+from claimscope.indexer.readers.record import distinct
+from claimscope.indexer.readers.references import (
     Reference,
     citations_of,
     classes_of,
@@ -16,7 +17,6 @@ from claimscope.indexer.readers.front_page import (
     priority_of,
     publication_number,
 )
-from claimscope.indexer.readers.record import distinct
 from claimscope.indexer.readers.source import ReadOptions, Result, Source
 from claimscope.indexer.readers.splitting import records
 from claimscope.indexer.readers.symbols import aps_symbol

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from claimscope.errors import InputError
-from claimscope.indexer.readers.front_page import (
+from claimscope.indexer.readers.record import distinct
+from claimscope.indexer.readers.references import (
     Reference,
     classes_of,
     full_name,
@@ -12,7 +13,6 @@ from claimscope.indexer.readers.front_page import (
     priority_of,
     publication_number,
 )
-from claimscope.indexer.readers.record import distinct
 from claimscope.indexer.readers.xml_parsing import Element
 from claimscope.indexer.readers.xml_text import abstract_of, claims_of, paragraphs_of, text_of
 from claimscope.records import Patent
@@ -34,6 +34,10 @@ def application(root: Element) -> Patent:
     filed = _reference(front.find("domestic-filing-data"))
     claimed = (_reference(element) for path in _CLAIMED for element in front.iterfind(path))
     priority_date, priority_numbers = priority_of(claimed)
+    for printed in root.iterfind(".//paragraph/number"):
+        if (paragraph := printed.getparent()) is not None:
+            paragraph.set("num", text_of(printed).strip("[]."))
+            printed.text = ""
     texts, numbers = paragraphs_of(root.find("subdoc-description"))
     kind = text_of(front.find("document-id/kind-code"))
     return Patent(

@@ -3,12 +3,13 @@
 import codecs
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from claimscope.errors import InputError
-from claimscope.indexer.readers import st32, st36, uspto_pap
+from claimscope.indexer.readers import st32, st36, uspto_pap, uspto_v4
 from claimscope.indexer.readers.recognition import unforeseen
 from claimscope.indexer.readers.source import ReadOptions, Result, Source
-from claimscope.indexer.readers.xml_parsing import Element, parse_damaged, parse_strictly
+from claimscope.indexer.readers.xml_parsing import Element, parse
 from claimscope.indexer.readers.xml_splitting import ATTACHMENT_ROOTS, Document, documents, parted
 from claimscope.records import Patent
 
@@ -51,18 +52,24 @@ def read_xml(source: Source, options: ReadOptions) -> Iterator[Result]:
         if document.content and encoding != "utf-8":
             recoded = document.content.decode(encoding, errors="replace").encode(errors="replace")
             document = document._replace(content=recoded)
-        tree = parse_strictly(document.content) if document.content else None
-        for part in (tree is None and parted(document.content or b"")) or [document]:
+        if patent := _quickly(document):
             count += 1
-            yield from read_document(
-                source, f"document {count}", part._replace(prolog=prolog), tree
-            )
+            yield patent
+            continue
+        for part in parted(document):
+            count += 1
+            yield from read_document(source, f"document {count}", part)
 
 
-def read_document(
-    source: Source, position: str, document: Document, tree: Element | None
-) -> Iterator[Result]:
-    """`tree` is None unless the document is well-formed as it stands."""
+def _quickly(document: Document) -> Patent | None:
+    if document.root.startswith("us-") and document.content and b"<!ENTITY" not in document.prolog:
+        # The long way says what is wrong.
+        with suppress(InputError):
+            return uspto_v4.sound_document(document.root, document.content)
+    return None
+
+
+def read_document(source: Source, position: str, document: Document) -> Iterator[Result]:
     if document.content is None:
         yield source.too_large(position)
         return
@@ -70,8 +77,7 @@ def read_document(
     try:
         if not document.content:
             raise InputError("The document's start is missing. Download the file again.")
-        if tree is None:
-            tree, damage = parse_damaged(document.content, document.prolog)
+        tree, damage = parse(document.content, document.prolog)
         if tree.tag == "exchange-document" and tree.get("status") in _WITHDRAWN:
             return
         patent = _FORMATS.get(document.root, st36.patent)(tree)

@@ -8,7 +8,7 @@ from lxml import etree
 
 from claimscope.errors import InputError
 from claimscope.indexer.merge import CUT_MARK
-from claimscope.indexer.readers.symbols import entity
+from claimscope.indexer.readers.symbols import referenced
 
 Element = etree._Element
 
@@ -53,9 +53,11 @@ def parse_strictly(content: bytes) -> Element | None:
         return None
 
 
-def parse_damaged(content: bytes, prolog: bytes = b"") -> tuple[Element, str]:
+def parse(content: bytes, prolog: bytes = b"") -> tuple[Element, str]:
     """The tree, and what was wrong if something may be lost. Slips that cost nothing are mended."""
     damage = ""
+    if (root := parse_strictly(content)) is not None:
+        return root, damage
     content = _NAMESPACES.sub(b"", content)
     text = content.decode(errors="replace")
     if text.count("\ufffd") > content.count("\ufffd".encode()):
@@ -114,10 +116,4 @@ def _resolved(reference: re.Match[str], declared: dict[str, str]) -> str:
     if name in declared:
         # One level only: entities within entities are how XML bombs are made.
         return _REFERENCE.sub(lambda inner: _resolved(inner, {}), declared[name])
-    if not name.startswith("#"):
-        return escape(entity(name) or f"[{name}]")
-    try:
-        character = chr(int(name[2:], 16) if name[1] in "xX" else int(name[1:]))
-    except (ValueError, OverflowError):
-        return " "
-    return escape(_FORBIDDEN.sub(" ", character).encode(errors="replace").decode())
+    return escape(referenced(name))

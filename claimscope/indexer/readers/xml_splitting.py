@@ -77,7 +77,7 @@ def _rest_of_document(
     size = 0
     while True:
         # Searching for one tag is many times faster than for all. If a cut document runs into the
-        # next, parsing fails, and the two are parted then.
+        # next, the two are parted later.
         end = data.find(closing, searched) if keep else -1
         if end >= 0:
             end += len(closing)
@@ -102,11 +102,14 @@ def _next_root(data: bytes, offset: int, in_patent: bool) -> re.Match[bytes] | N
     return None
 
 
-def parted(content: bytes) -> list[Document]:
-    """Cut documents that ran together, each with the root that it starts with."""
+def parted(document: Document) -> list[Document]:
+    """The document itself or, if it was cut and ran into the next ones, each of them."""
+    content = document.content or b""
     tags = [t for t in ROOT_TAG.finditer(content) if not t[1] and t[3].decode() in PATENT_ROOTS]
+    if len(tags) < 2:
+        return [document]
     ends = [tag.start() for tag in tags[1:]] + [len(content)]
     return [
-        Document(tag[3].decode(), b"", content[tag.start() : end])
+        Document(tag[3].decode(), document.prolog, content[tag.start() : end])
         for tag, end in zip(tags, ends, strict=True)
     ]
