@@ -49,7 +49,7 @@ def require_tools():
 
 
 class Server:
-    """One node in a folder of its own. Change `settings` and `config` before `start`."""
+    """One node in its own folder. Change `settings`, `java_options` and `config` before `start`."""
 
     def __init__(self):
         require_tools()
@@ -60,6 +60,7 @@ class Server:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.settings = {**SETTINGS, "http.port": self.port, "transport.port": free_port()}
+        self.java_options = JAVA_OPTIONS
         self.process = None
 
     def __enter__(self):
@@ -86,7 +87,7 @@ class Server:
         environment = {
             "PATH": os.environ["PATH"],
             "ES_JAVA_HOME": str(Path(shutil.which("java")).resolve().parents[1]),
-            "ES_JAVA_OPTS": JAVA_OPTIONS,
+            "ES_JAVA_OPTS": self.java_options,
             "ES_TMPDIR": str(self.folder / "tmp"),
         }
         log = self.folder / "server.log"

@@ -27,6 +27,8 @@ def filter_query(condition: Condition) -> Json:
             return _any([q for name in fields for q in positional_queries(f"words.{name}", words)])
         case Keyword(field, values):
             return {"terms": {f"keywords.{field}": list(values)}}
+        case MayBeDated(_, start, end) if start > end:
+            return _any([])
         case MayBeDated(field, start, end):
             not_after = {"range": {f"earliest.{field}": {"lte": end}}}
             not_before = {"range": {f"latest.{field}": {"gte": start}}}

@@ -7,12 +7,13 @@ from typing import Any
 Json = dict[str, Any]
 
 
-def index_body(dimensions: int, shards: int | None = None) -> Json:
-    """Settings and mappings of a patent index whose encoder gives vectors of `dimensions`."""
+def index_body(dimensions: int, passage_dimensions: int, shards: int | None = None) -> Json:
+    """Settings and mappings of a patent index for an encoder with vectors of these sizes."""
     body = _load("patents.json")
     fields = body["mappings"]["properties"]
-    for holder in (fields, fields["elements"]["properties"], fields["passages"]["properties"]):
-        holder["vector"]["dims"] = dimensions
+    fields["vector"]["dims"] = dimensions
+    for nested in ("elements", "passages"):
+        fields[nested]["properties"]["vector"]["dims"] = passage_dimensions
     if shards:
         body["settings"]["index.number_of_shards"] = shards
     return body

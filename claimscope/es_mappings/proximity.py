@@ -5,9 +5,7 @@ Interval queries see only minimal intervals, so `a ADJ5 b ADJ2 c` would miss "a 
 """
 
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
-from itertools import pairwise, product
-from re import split
+from itertools import product
 
 from claimscope.conditions import AnyOf, Near, Positional, Word
 from claimscope.errors import LimitError
@@ -77,19 +75,10 @@ def _lone_slot(chain: Chain) -> Slot | None:
 
 
 def _chain_query(field: str, chain: Chain) -> Json:
-    """`span_near` tries only the nearest next phrase: enough for the last, not for those between.
-
-    Those are taken as every occurrence that has a match before it, unless that match could be
-    the very same word.
-    """
-    distinct = not any(_may_overlap(a, b) for a, b in pairwise(chain.phrases[:-1]))
-    matched, *following = (_phrase_query(field, phrase) for phrase in chain.phrases)
-    for phrase, distance in zip(following, chain.distances, strict=True):
-        if distinct and phrase is not following[-1]:
-            stray = {"span_not": {"include": phrase, "exclude": matched, "pre": distance}}
-            matched = {"span_not": {"include": phrase, "exclude": stray}}
-        else:
-            matched = _in_order([matched, phrase], distance - 1)
+    """Nested from the right, since `span_near` tries every first span but only the nearest next."""
+    *earlier, matched = (_phrase_query(field, phrase) for phrase in chain.phrases)
+    for phrase, distance in zip(reversed(earlier), reversed(chain.distances), strict=True):
+        matched = _in_order([phrase, matched], distance - 1)
     return matched
 
 
@@ -114,15 +103,3 @@ def _in_order(clauses: list[Json], words_between: int) -> Json:
 
 def _is_truncated(pattern: str) -> bool:
     return "*" in pattern or "?" in pattern
-
-
-def _may_overlap(first: Phrase, second: Phrase) -> bool:
-    patterns = ([pattern for slot in phrase for pattern in slot] for phrase in (first, second))
-    return any(_may_be_one_word(a, b) for a, b in product(*patterns))
-
-
-def _may_be_one_word(a: str, b: str) -> bool:
-    if _is_truncated(a) and _is_truncated(b):
-        start_a, start_b = split(r"[*?]", a)[0], split(r"[*?]", b)[0]
-        return start_a.startswith(start_b) or start_b.startswith(start_a)
-    return fnmatchcase(a, b) or fnmatchcase(b, a)

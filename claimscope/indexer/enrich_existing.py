@@ -47,9 +47,8 @@ class ExistingIndex:
             self._require(field)
 
     @property
-    def beside(self) -> str:
-        """The name that the enriched index has by default."""
-        return f"{self._address.name}-enriched"
+    def location(self) -> str:
+        return str(self._address)
 
     def count(self) -> int:
         return int(self._connection.request("GET", self._address.name, "_count")["count"])
@@ -70,13 +69,12 @@ class ExistingIndex:
 
     def _field_types(self) -> Json:
         try:
-            return self._connection.request("GET", self._address.name, "_field_caps", fields="*")[
-                "fields"
-            ]
+            answer = self._connection.request("GET", self._address.name, "_field_caps", fields="*")
         except RefusalError as refusal:
             if refusal.is_missing_index:
                 raise NotFoundError(f"There is no index at {self._address}.") from None
             raise
+        return dict(answer["fields"])
 
     def _require(self, field: str) -> None:
         for path in self._paths[field]:
@@ -141,12 +139,8 @@ class ExistingIndex:
     def _dates(self, hit: Json, path: str) -> list[str | None]:
         written = [str(value) for value in values_at(hit.get("_source"), path)]
         # As written where possible: Elasticsearch fills in a partial date, and shifts it to UTC.
-        if len(iso := [found[0] for found in map(_ISO_DATE.match, written) if found]) == len(
-            written
-        ):
-            written = iso
-        else:
-            written = values_at(hit.get("fields"), path) or written
+        iso = [found[0] for found in map(_ISO_DATE.match, written) if found]
+        written = iso if len(iso) == len(written) else values_at(hit.get("fields"), path) or written
         return [parse_date(date, self._date_order) for date in written]
 
 

@@ -3,12 +3,12 @@
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
-from itertools import chain, repeat
 from math import ceil
 
 import msgspec
 import numpy as np
 
+from claimscope.analyzers.claim_tree import limitations
 from claimscope.analyzers.enriched import EnrichedPatent, Int8s
 from claimscope.analyzers.words import plain_words
 from claimscope.dates import IN_ORDER, bounds
@@ -22,8 +22,6 @@ from claimscope.stores.fields import keywords, texts
 NESTED_LIMIT = 10_000
 MAX_ELEMENTS = 9_000
 RECORD_FIELDS = [field.name for field in fields(Patent)]
-# Small enough for the sum over a billion patents to be exact in a double.
-CHECKSUM_MASK = (1 << 23) - 1
 
 Row = tuple[Passage, Int8s]
 
@@ -47,7 +45,6 @@ def document(enriched: EnrichedPatent, fitted_vector: Int8s | None) -> Json:
         "latest": {field: last for field, (_, last) in dated.items()},
         "words": {field: list(map(_words, values)) for field, values in texts(patent).items()},
         "stems": enriched.stems,
-        "stems_checksum": zlib.crc32(enriched.stems.encode()) & CHECKSUM_MASK,
         **_vector("vector", enriched.vector),
         "elements": elements[:MAX_ELEMENTS],
         "passages": _passages(others, NESTED_LIMIT - min(len(elements), MAX_ELEMENTS)),
@@ -84,15 +81,16 @@ def _words(text: str) -> str:
 
 
 def _elements(enriched: EnrichedPatent, rows: Sequence[Row]) -> Iterator[Json]:
-    # A claim that is not in English has no elements, and stands as one.
-    places = [
+    places = (
         (claim, element)
         for claim in enriched.analysis.claims
-        for element in claim.elements or [Element(0, len(claim.text), 0, None)]
-    ]
-    tdvs = chain(enriched.tdvs, repeat({}))
-    for (claim, element), (_, vector), tdv in zip(places, rows, tdvs, strict=False):
-        yield _element(claim, element) | {"tdv": tdv_features(tdv)} | _vector("vector", vector)
+        for element in limitations(claim) or [Element(0, len(claim.text), 0, None)]
+    )
+    tdvs = iter(enriched.tdvs)
+    for (claim, element), (_, vector) in zip(places, rows, strict=False):
+        # A claim without elements stands as one, and has no TDV.
+        tdv = tdv_features(next(tdvs, {})) if claim.elements else {}
+        yield _element(claim, element) | {"tdv": tdv} | _vector("vector", vector)
 
 
 def _element(claim: Claim, element: Element) -> Json:

@@ -52,7 +52,8 @@ class Version:
 
 
 def definition(metadata: Metadata, shards: int | None = None) -> Json:
-    body = index_body(metadata.dimensions, shards or count_setting("SHARDS"))
+    passage_dimensions = getattr(metadata, "passage_dimensions", min(metadata.dimensions, 128))
+    body = index_body(metadata.dimensions, passage_dimensions, shards or count_setting("SHARDS"))
     body["mappings"]["_meta"] = {MARK: asdict(metadata)}
     return body
 

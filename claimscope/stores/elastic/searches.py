@@ -1,4 +1,4 @@
-"""Several searches in one round trip, answered from doc values: loading `_source` is slow."""
+"""Many reads in one round trip. Searches answer from doc values: loading `_source` is slow."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,8 +12,8 @@ from claimscope.stores.elastic.connection import Connection
 from claimscope.stores.elastic.refusals import RefusalError
 
 _ANSWER_PARTS = "status error hits.total.value hits.hits.fields hits.hits._seq_no "
-_ANSWER_PARTS += "hits.hits._primary_term aggregations"
-_FILTER_PATH = ",".join(f"responses.{part}" for part in _ANSWER_PARTS.split())
+_ANSWER_PARTS += "hits.hits._primary_term"
+_FILTER_PATH = ",".join(["error", *(f"responses.{part}" for part in _ANSWER_PARTS.split())])
 _TOO_COMPLEX = ("too_many_clauses", "too_many_nested_clauses", "maxClauseCount", "nested depth")
 
 
@@ -42,7 +42,6 @@ class Matches(msgspec.Struct):
 class Answer(msgspec.Struct):
     status: int
     hits: Matches = msgspec.field(default_factory=Matches)
-    aggregations: Json = {}
     error: Any = None
 
     @property
@@ -54,6 +53,30 @@ class _Answers(msgspec.Struct):
     responses: list[Answer]
 
 
+class Fetched(msgspec.Struct):
+    number: str = msgspec.field(name="_id")
+    source: msgspec.Raw = msgspec.field(name="_source", default=msgspec.Raw())
+    seq_no: int = msgspec.field(name="_seq_no", default=0)
+    primary_term: int = msgspec.field(name="_primary_term", default=0)
+    error: Any = None
+
+
+def fetch(connection: Connection, name: str, numbers: Sequence[str]) -> list[Fetched]:
+    """The documents that exist, as last written: this needs no refresh."""
+
+    def attempt() -> list[Fetched]:
+        body, shape = {"ids": list(numbers)}, dict[str, list[Fetched]]
+        items: list[Fetched] = connection.once("POST", name, "_mget", body=body, shape=shape)[
+            "docs"
+        ]
+        for item in items:
+            if item.error:
+                raise RefusalError(connection.server, 500, item.error)
+        return [item for item in items if item.source]
+
+    return connection.retrying(attempt)
+
+
 def listing(size: int, *packed: str, **body: Any) -> Json:
     """A search for the number of each match, and the named parts of `packed`."""
     values = ["publication_number", *(f"packed.{name}" for name in packed)]
@@ -61,8 +84,8 @@ def listing(size: int, *packed: str, **body: Any) -> Json:
     return {"size": size, **shape, **body}
 
 
-def counting(query: Json, **body: Any) -> Json:
-    return {"size": 0, "track_total_hits": True, "query": query, **body}
+def counting(query: Json) -> Json:
+    return {"size": 0, "track_total_hits": True, "query": query}
 
 
 def search_all(connection: Connection, name: str, bodies: Sequence[Json]) -> list[Answer]:
@@ -75,7 +98,7 @@ def search_all(connection: Connection, name: str, bodies: Sequence[Json]) -> lis
             "_msearch",
             body=request,
             shape=_Answers,
-            filter_path=_FILTER_PATH + ",error",
+            filter_path=_FILTER_PATH,
         ).responses
         for answer in answers:
             if answer.error:

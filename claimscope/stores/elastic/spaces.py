@@ -5,11 +5,10 @@ import hashlib
 import msgspec
 
 from claimscope.es_mappings.index_bodies import space_body
+from claimscope.stores.elastic.bulk import CONFLICT
 from claimscope.stores.elastic.connection import Connection
 from claimscope.stores.elastic.indices import Version, create_if_absent
 from claimscope.stores.elastic.refusals import RefusalError
-
-_CONFLICT = 409
 
 
 def read_space(connection: Connection, version: Version) -> bytes:
@@ -25,7 +24,7 @@ def keep_space(connection: Connection, version: Version, space: bytes) -> bytes:
     try:
         connection.request("PUT", version.space_index, "_create", "space", body={"space": space})
     except RefusalError as refusal:
-        if refusal.status != _CONFLICT:
+        if refusal.status != CONFLICT:
             raise
         space = read_space(connection, version)
     # Searchers learn of it from the mappings. Every writer that gets here writes the same.

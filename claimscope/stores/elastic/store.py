@@ -3,34 +3,25 @@
 import copy
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
-from typing import Any
 
 import msgspec
 import numpy as np
 
 from claimscope.analyzers.enriched import Int8s
-from claimscope.errors import NotFoundError, StoreError
+from claimscope.errors import StoreError
 from claimscope.es_mappings.index_bodies import Json
 from claimscope.records import Analysis, Patent
+from claimscope.stores.compatibility import no_index_at
 from claimscope.stores.elastic import bulk, indices, spaces
 from claimscope.stores.elastic.address import parse_address
 from claimscope.stores.elastic.connection import Connection
 from claimscope.stores.elastic.documents import document, fitted_document
 from claimscope.stores.elastic.finding import find
 from claimscope.stores.elastic.refusals import RefusalError
-from claimscope.stores.elastic.searches import Answer, counting, listing, search_all
+from claimscope.stores.elastic.searches import Answer, Fetched, counting, fetch, listing, search_all
 from claimscope.stores.protocol import Candidate, Found, Metadata, Search, State, Stored, Write
 
 PAGE = 100
-
-
-class _Fetched(msgspec.Struct):
-    number: str = msgspec.field(name="_id")
-    source: msgspec.Raw = msgspec.field(name="_source", default=msgspec.Raw())
-    seq_no: int = msgspec.field(name="_seq_no", default=0)
-    primary_term: int = msgspec.field(name="_primary_term", default=0)
-    error: Any = None
 
 
 class _Analysed(msgspec.Struct):
@@ -44,7 +35,7 @@ class ElasticStore:
         self._name = address.name
         self._connection = Connection(address)
         self._written: indices.Version | None = None
-        self._unrefreshed = False
+        self._changes = self._refreshed_changes = 0
 
     @property
     def location(self) -> str:
@@ -72,18 +63,13 @@ class ElasticStore:
         return [found[number] for number in numbers if number in found]
 
     def get(self, numbers: Sequence[str]) -> dict[str, Stored]:
-        if not numbers:
-            return {}
-        with self._existing():
-            fetched = self._connection.retrying(partial(self._fetch, numbers))
         return {
             item.number: Stored(
                 msgspec.json.decode(item.source, type=Patent),
                 msgspec.json.decode(item.source, type=_Analysed).analysis,
                 f"{item.primary_term}:{item.seq_no}",
             )
-            for item in fetched
-            if item.source
+            for item in self._fetch(numbers)
         }
 
     def scan(self) -> Iterator[Patent]:
@@ -93,10 +79,10 @@ class ElasticStore:
             with self._connection.patiently():
                 (page,) = self._search([listing(PAGE, sort=["publication_number"], **position)])
                 numbers = [match.number for match in page.hits.hits]
-                stored = self.get(numbers)
+                fetched = self._fetch(numbers)
             if not numbers:
                 return
-            yield from (item.patent for item in stored.values())
+            yield from (msgspec.json.decode(item.source, type=Patent) for item in fetched)
             position = {"search_after": numbers[-1:]}
 
     def count(self) -> int:
@@ -111,7 +97,7 @@ class ElasticStore:
     def space(self) -> bytes | None:
         version = indices.current(self._connection, self._name)
         if version is None:
-            raise self._missing()
+            raise no_index_at(self.location)
         return spaces.read_space(self._connection, version) if version.space_id else None
 
     @contextmanager
@@ -136,13 +122,13 @@ class ElasticStore:
         return spaces.keep_space(self._connection, version, space)
 
     def unfitted(self, limit: int) -> list[str]:
-        self._unrefreshed = True  # Other machines may have written too.
+        self._changes += 1  # Other machines may have written too.
         unfitted = listing(limit, query={"term": {"fitted": False}}, sort=["publication_number"])
         return [match.number for match in self._search([unfitted])[0].hits.hits]
 
     def put_fitted(self, vectors: Mapping[str, Int8s]) -> None:
         numbers = list(vectors)
-        self._refresh()
+        self._refresh()  # Once: the pages do not overlap.
         for at in range(0, len(numbers), PAGE):
             page = _by_number(numbers[at : at + PAGE], "profile", "until_fitted")
             page["seq_no_primary_term"] = True
@@ -159,7 +145,6 @@ class ElasticStore:
 
     @contextmanager
     def rebuilding(self, metadata: Metadata) -> Iterator["ElasticStore"]:
-        self._refresh()
         connection = self._connection
         with connection.patiently(), indices.replacing(connection, self._name, metadata) as version:
             fresh = copy.copy(self)
@@ -175,16 +160,9 @@ class ElasticStore:
             self._refresh()
             return search_all(self._connection, self._name, bodies)
 
-    def _fetch(self, numbers: Sequence[str]) -> list[_Fetched]:
-        fetched: list[_Fetched] = self._connection.once(
-            *("POST", self._name, "_mget"),
-            body={"ids": list(numbers)},
-            shape=dict[str, list[_Fetched]],
-        )["docs"]
-        for item in fetched:
-            if item.error:
-                raise RefusalError(self._connection.server, 500, item.error)
-        return fetched
+    def _fetch(self, numbers: Sequence[str]) -> list[Fetched]:
+        with self._existing():
+            return fetch(self._connection, self._name, numbers) if numbers else []
 
     def _send(self, actions: Iterable[bytes]) -> list[Json]:
         try:
@@ -194,23 +172,18 @@ class ElasticStore:
                 raise self._replaced() from None
             raise
         finally:
-            self._unrefreshed = True
+            self._changes += 1
 
     def _refresh(self) -> None:
         """Searches see a write only after a refresh, which is too costly to make for each."""
-        if self._unrefreshed:
-            self._unrefreshed = False
+        if (changes := self._changes) != self._refreshed_changes:
             self._connection.request("POST", self._name, "_refresh")
+            self._refreshed_changes = changes
 
     def _write_alias(self) -> str:
         if self._written is None:
             raise StoreError("Write to a store inside its `writing` block.")
         return self._written.write_alias
-
-    def _missing(self) -> NotFoundError:
-        return NotFoundError(
-            f"There is no index at {self.location}. Create one with `claimscope index`."
-        )
 
     def _replaced(self) -> StoreError:
         return StoreError(f"{self.location} was replaced or deleted meanwhile. Run this again.")
@@ -221,7 +194,7 @@ class ElasticStore:
             yield
         except RefusalError as refusal:
             if refusal.is_missing_index:
-                raise self._missing() from None
+                raise no_index_at(self.location) from None
             raise
 
 
