@@ -13,7 +13,7 @@ from claimscope.records import Analysis, Claim, Passage
 from claimscope.stores.protocol import FITTED_DIMENSIONS, Metadata, Write
 
 DIMENSIONS = 16
-METADATA = Metadata(None, DIMENSIONS, {"words": "plain"})
+METADATA = Metadata(None, DIMENSIONS, DIMENSIONS, {"words": "plain"})
 
 
 def direction(seed, dimensions=DIMENSIONS):
@@ -37,7 +37,7 @@ def write(patent, replaces=None, fitted=None):
 class PlainEnricher:
     """Certain titles make it fail. It logs each patent to the file that ENRICHMENT_LOG names."""
 
-    dimensions = DIMENSIONS
+    dimensions = passage_dimensions = DIMENSIONS
 
     def __init__(self, encoder=None):
         self.models = METADATA.models | ({"encoder": encoder} if encoder else {})

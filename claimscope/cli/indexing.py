@@ -1,6 +1,7 @@
 """Commands that read files and look after an index."""
 
 import sys
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -12,7 +13,7 @@ from claimscope.errors import InputError, NotFoundError
 
 if TYPE_CHECKING:
     from claimscope.indexer.readers import ReadOptions
-    from claimscope.records import IngestSummary
+    from claimscope.records import IngestSummary, Patent, ReadFailure
 
 Paths = Annotated[
     list[str], typer.Argument(metavar="PATH...", help="Files, archives or folders; - is stdin.")
@@ -27,7 +28,7 @@ DateOrder = Annotated[
 ]
 Encoder = Annotated[
     str | None,
-    typer.Option("--encoder", metavar="MODEL", help="A transformer to encode with as well."),
+    typer.Option("--encoder", metavar="MODEL", help="A sentence encoder's name or folder."),
 ]
 Workers = Annotated[
     int | None,
@@ -73,15 +74,27 @@ def index(
 ) -> None:
     """Add patents to an index, or update those that it holds."""
     from claimscope.indexer import readers
-    from claimscope.indexer.pipeline import ingest
-    from claimscope.indexer.progress import InputSize, Reporter
-    from claimscope.stores import open_store
+    from claimscope.indexer.progress import InputSize
 
     size = InputSize()
     items = size.counting(readers.read(paths, read_options(column_map, date_order), size.bytes))
+    ingest_and_report(location, items, size.total, encoder, workers)
+
+
+def ingest_and_report(
+    location: str,
+    items: Iterable["Patent | ReadFailure"],
+    total: Callable[[], float | None],
+    encoder: str | None,
+    workers: int | None,
+) -> None:
+    from claimscope.indexer.pipeline import ingest
+    from claimscope.indexer.progress import Reporter
+    from claimscope.stores import open_store
+
     with closing(open_store(location)) as store:
         try:
-            summary = ingest(store, items, encoder, workers, Reporter(size.total))
+            summary = ingest(store, items, encoder, workers, Reporter(total))
         except KeyboardInterrupt:
             print("Stopped. What was committed is safe: run again to go on.", file=sys.stderr)
             raise typer.Exit(130) from None
@@ -96,7 +109,7 @@ def reindex(
     ] = None,
     encoder: Encoder = None,
     no_encoder: Annotated[
-        bool, typer.Option("--no-encoder", help="Drop the index's transformer.")
+        bool, typer.Option("--no-encoder", help="Return to the shipped encoder.")
     ] = False,
     workers: Workers = None,
 ) -> None:

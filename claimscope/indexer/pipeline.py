@@ -59,6 +59,10 @@ def ingest(
     return run.summary()
 
 
+def metadata_of(encoder: str | None, enricher: Enricher) -> Metadata:
+    return Metadata(encoder, enricher.dimensions, enricher.passage_dimensions, enricher.models)
+
+
 @dataclass(frozen=True, slots=True)
 class _Change:
     """The records of one number, merged into its stored revision."""
@@ -77,7 +81,7 @@ class Ingest:
         if workers is not None and workers < 0:
             raise InputError("The number of workers cannot be negative.")
         self._enricher = Enricher(encoder)
-        self.metadata = Metadata(encoder, self._enricher.dimensions, dict(self._enricher.models))
+        self.metadata = metadata_of(encoder, self._enricher)
         self._workers = usable_cores() if workers is None else workers
         self._pool: Pool | None = None
         self._progress = progress

@@ -24,6 +24,7 @@ class Metadata:
 
     encoder: str | None
     dimensions: int
+    passage_dimensions: int
     models: dict[str, str]
     format_version: int = FORMAT_VERSION
 
