@@ -10,7 +10,9 @@ from typing import Literal
 DateField = Literal["publication", "filing", "priority"]
 Mode = Literal["hybrid", "element", "dense", "lexical"]
 Section = Literal["title", "abstract", "claim", "description"]
-Status = Literal["prior_art", "uncertain_date", "published_after_priority", "filed_earlier"]
+Status = Literal[
+    "prior_art", "uncertain_date", "filed_earlier", "published_after_priority", "after_cutoff"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,6 +181,8 @@ class Query:
     not_relevant: list[str] = field(default_factory=list)
     k: int = 10
     offset: int = 0
+    # False skips the quotes, for runs that only need the order.
+    evidence: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -210,6 +214,23 @@ class Hit:
     note: str = ""
     family_members: list[str] = field(default_factory=list)
     evidence: list[Evidence] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class ClaimHit:
+    """An independent claim that a product may fall under. `score` is led by its weakest element.
+
+    Each piece of evidence is one of the claim's elements with a quote from the product's text.
+    """
+
+    publication_number: str
+    claim: int
+    rank: int
+    score: float
+    all_elements_met: bool
+    title: str
+    assignees: list[str]
+    evidence: list[Evidence]
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,9 +14,9 @@ Int8s = NDArray[np.int8]
 class EnrichedPatent:
     """Vectors are int8 directions, compared by cosine; one with no words behind it is zero.
 
-    `passages` are the title, the abstract, the claim elements in the order of `analysis`, then
-    the description; `passage_vectors` has a row for each. `tdvs` has an item for each claim
-    element: signed weights by link name.
+    `passages` are the title, the abstract, each claim's `limitations` (or the whole claim, if it
+    was not analysed), then the description; `passage_vectors` has a row for each. `tdvs` has an
+    item for each limitation: signed weights by link name.
 
     `profile` is all that ranking needs of a candidate, packed by `analyzers.profile`. It holds
     the passage vectors too, so a store need not keep those apart to rank.

@@ -1,5 +1,113 @@
+"""Commands that search an index."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
 import typer
+
+import claimscope
+from claimscope.cli import analyzing
+from claimscope.cli.options import Location
+from claimscope.cli.query_options import with_query
+from claimscope.errors import InputError
+from claimscope.records import Hit, Query
+
+if TYPE_CHECKING:
+    from claimscope.search_api.index import Index
+    from claimscope.search_api.topics import Topic
+
+
+@with_query
+def search(
+    query: Query,
+    location: Location,
+    topics: Annotated[
+        Path | None,
+        typer.Option("--topics", metavar="FILE", help="JSON Lines with id and text: a batch."),
+    ] = None,
+    output_format: Annotated[
+        Literal["table", "json", "csv", "trec"] | None,
+        typer.Option("--format", case_sensitive=False, help="Default: table, or trec for topics."),
+    ] = None,
+) -> None:
+    """Find prior art for a claim, a text or an indexed patent."""
+    from claimscope.cli import hit_formats
+    from claimscope.search_api.topics import read_topics
+
+    chosen = output_format or ("trec" if topics else "table")
+    query = replace(query, evidence=chosen != "trec")
+    if topics and (query.text or query.patent):
+        raise InputError("Give either --topics, a text or --patent.")
+    with claimscope.open(location) as index:
+        if topics:
+            failed: list[str] = []
+            hit_formats.write(_batch(index, read_topics(topics, query), failed), chosen, batch=True)
+            raise typer.Exit(bool(failed))
+        hits = index.search(query)
+    hit_formats.write([("1", hits)], chosen, batch=False)
+    if not hits:
+        print("No patent matches. Loosen the date or the filters.", file=sys.stderr)
+
+
+def _batch(
+    index: "Index", topics: "list[Topic]", failed: list[str]
+) -> Iterator[tuple[str, list[Hit]]]:
+    for topic in topics:
+        try:
+            yield topic.id, index.search(topic.query)
+        except (InputError, LookupError) as error:
+            if not index.store.state():
+                raise
+            print(f"Failed: topic {topic.id}: {error}", file=sys.stderr)
+            failed.append(topic.id)
+
+
+@with_query
+def fto(
+    query: Query,
+    location: Location,
+    output_format: Annotated[
+        Literal["table", "json"], typer.Option("--format", case_sensitive=False)
+    ] = "table",
+) -> None:
+    """Freedom to operate: rank the independent claims that a product description meets."""
+    from claimscope.cli.hit_formats import print_json
+    from claimscope.cli.hit_text import claim_hits_text
+
+    with claimscope.open(location) as index:
+        hits = index.freedom_to_operate(query)
+    if output_format == "json":
+        print_json(hits)
+    else:
+        typer.echo("\n".join(claim_hits_text(hits)))
+    print("These are leads to read. Legal status is not checked.", file=sys.stderr)
+
+
+def demo() -> None:
+    """Index a few fictional patents and search a claim, element by element."""
+    import tempfile
+
+    from claimscope.cli.hit_formats import write
+
+    samples = Path(__file__).parent
+    claim = (samples / "demo_claim.txt").read_text("utf-8")
+    with tempfile.TemporaryDirectory() as folder, claimscope.open(folder) as index:
+        summary = index.add(samples / "demo_patents.jsonl")
+        print(
+            f"Indexed {summary.added} fictional patents. The claim's elements:\n", file=sys.stderr
+        )
+        write([("1", index.search(claim, k=3))], "table", batch=False)
+    print(
+        "\nNow with your own patents:\n"
+        "  claimscope index FILE... --index my-index\n"
+        '  claimscope search "1. A claim ..." --index my-index',
+        file=sys.stderr,
+    )
 
 
 def register(app: typer.Typer, train: typer.Typer, evaluate: typer.Typer) -> None:
-    pass
+    for command in (demo, analyzing.analyze, search, fto):
+        app.command()(command)

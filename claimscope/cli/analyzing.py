@@ -1,0 +1,59 @@
+"""The `analyze` command."""
+
+import sys
+from typing import Annotated, Literal
+
+import typer
+
+from claimscope.cli.indexing import ColumnMap, DateOrder, Encoder, read_options
+from claimscope.errors import InputError
+
+
+def analyze(
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PATH]...", help="Files, archives or folders; - is stdin."),
+    ] = None,
+    text: Annotated[
+        str | None, typer.Option("--text", metavar="CLAIM", help="One or more claims; - is stdin.")
+    ] = None,
+    compare: Annotated[
+        tuple[str, str] | None,
+        typer.Option("--compare", metavar="TERM TERM", help="Show why two terms match."),
+    ] = None,
+    output_format: Annotated[
+        Literal["tree", "json", "conll", "bulk"], typer.Option("--format", case_sensitive=False)
+    ] = "tree",
+    vectors: Annotated[
+        bool, typer.Option("--vectors", help="Add TDVs and embeddings to the JSON.")
+    ] = False,
+    encoder: Encoder = None,
+    column_map: ColumnMap = None,
+    date_order: DateOrder = None,
+) -> None:
+    """Show claims' elements, requirement levels, terms and novelty. Needs no index."""
+    from claimscope.cli import analysis_formats
+    from claimscope.records import ReadFailure
+
+    if [bool(paths), text is not None, compare is not None].count(True) != 1:
+        raise InputError("Give files to analyze, or --text CLAIM, or --compare TERM TERM.")
+    if compare:
+        analysis_formats.write_comparison(*compare, as_json=output_format == "json")
+        return
+    if vectors and output_format != "json":
+        raise InputError("--vectors needs --format json.")
+    printer = analysis_formats.Printer(output_format, vectors, encoder)
+    if text is not None:
+        printer.write_text(sys.stdin.read() if text == "-" else text)
+        return
+
+    from claimscope.indexer.readers import read
+
+    failed = False
+    for item in read(paths or [], read_options(column_map, date_order)):
+        if isinstance(item, ReadFailure):
+            print(f"Failed: {item}", file=sys.stderr)
+            failed = True
+        else:
+            printer.write_patent(item)
+    raise typer.Exit(int(failed))

@@ -1,0 +1,148 @@
+"""The options that describe a query, shared by `search`, `chart` and `fto`."""
+
+import functools
+import inspect
+import json
+import sys
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from claimscope.errors import InputError
+from claimscope.records import DateField, DateRange, Filters, Mode, Query
+
+
+def _many(name: str, metavar: str, purpose: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=f"{purpose} Repeatable.")
+
+
+Words = list[str] | None
+
+
+def _query(
+    text: Annotated[
+        str | None, typer.Argument(metavar="[TEXT]", help="A claim or free text; - is stdin.")
+    ] = None,
+    patent: Annotated[
+        str | None,
+        typer.Option("--patent", metavar="NUMBER", help="An indexed patent to find art against."),
+    ] = None,
+    claim: Annotated[
+        int | None, typer.Option("--claim", help="Its claim. Default: the first.")
+    ] = None,
+    element: Annotated[
+        Words, _many("--element", "TEXT", "An element, in place of analysis.")
+    ] = None,
+    weight: Annotated[Words, _many("--weight", "N=WEIGHT", "Element N's weight.")] = None,
+    require: Annotated[Words, _many("--require", "N", "Hits must meet element N.")] = None,
+    drop: Annotated[Words, _many("--drop", "N", "Leave element N out.")] = None,
+    mode: Annotated[Mode, typer.Option("--mode", case_sensitive=False)] = "hybrid",
+    before: Annotated[
+        str | None, typer.Option("--before", metavar="DATE", help="Only art strictly before it.")
+    ] = None,
+    date_field: Annotated[
+        DateField, typer.Option("--date-field", case_sensitive=False, help="The date compared.")
+    ] = "publication",
+    boolean: Annotated[
+        str | None,
+        typer.Option("--boolean", metavar="QUERY", help="A Boolean query, alone or as a filter."),
+    ] = None,
+    ipc: Annotated[Words, _many("--ipc", "CLASS", "An IPC symbol of any level.")] = None,
+    cpc: Annotated[Words, _many("--cpc", "CLASS", "A CPC symbol of any level.")] = None,
+    country: Annotated[Words, _many("--country", "CODE", "An office, such as US.")] = None,
+    kind: Annotated[Words, _many("--kind", "CODE", "A kind code, such as B2.")] = None,
+    assignee: Annotated[Words, _many("--assignee", "NAME", "Words of an assignee.")] = None,
+    inventor: Annotated[Words, _many("--inventor", "NAME", "An inventor's name.")] = None,
+    published: Annotated[str | None, typer.Option("--published", metavar="FROM..TO")] = None,
+    filed: Annotated[str | None, typer.Option("--filed", metavar="FROM..TO")] = None,
+    priority: Annotated[str | None, typer.Option("--priority", metavar="FROM..TO")] = None,
+    dsl: Annotated[
+        str | None,
+        typer.Option("--dsl", metavar="JSON", help="An Elasticsearch query as a filter."),
+    ] = None,
+    exclude: Annotated[Words, _many("--exclude", "NUMBER", "Leave it out.")] = None,
+    relevant: Annotated[Words, _many("--relevant", "NUMBER", "Find more like it.")] = None,
+    not_relevant: Annotated[Words, _many("--not-relevant", "NUMBER", "Fewer like it.")] = None,
+    hide_cited: Annotated[
+        bool, typer.Option("--hide-cited", help="Leave out what the patent already cites.")
+    ] = False,
+    no_citations: Annotated[
+        bool, typer.Option("--no-citations", help="Rank without the hits' citations.")
+    ] = False,
+    no_collapse: Annotated[
+        bool, typer.Option("--no-collapse", help="List every member of a family.")
+    ] = False,
+    k: Annotated[
+        int | None, typer.Option("-k", help="Hits. Default: 10, or 100 for topics.")
+    ] = None,
+    offset: Annotated[int, typer.Option("--offset", help="Hits to skip.")] = 0,
+    location: str = "",
+    many: bool = False,
+) -> Query:
+    from claimscope.search_api.queries import as_query
+
+    ranges: dict[DateField, str | None] = {
+        "publication": published,
+        "filing": filed,
+        "priority": priority,
+    }
+    filters = Filters(
+        *(values or [] for values in (ipc, cpc, country, kind, assignee, inventor)),  # type: ignore[arg-type]
+        [_date_range(field, given) for field, given in ranges.items() if given],
+        boolean,
+        _json(dsl) if dsl else None,
+    )
+    settings = {
+        "patent": patent,
+        "claim": claim,
+        "elements": element,
+        "mode": mode,
+        "before": before,
+        "date_field": date_field,
+        "filters": filters,
+        "exclude": exclude,
+        "relevant": relevant,
+        "not_relevant": not_relevant,
+        "hide_cited": hide_cited,
+        "citations": not no_citations,
+        "collapse_families": not no_collapse,
+        "k": (100 if many else 10) if k is None else k,
+        "offset": offset,
+    }
+    query = as_query(sys.stdin.read() if text == "-" else text, settings)
+    if weight or require or drop:
+        from claimscope.cli.element_edits import edited
+
+        return edited(query, location, weight or [], require or [], drop or [])
+    return query
+
+
+def _date_range(field: DateField, given: str) -> DateRange:
+    start, dots, end = given.partition("..")
+    return DateRange(field, start or None, (end or None) if dots else start)
+
+
+def _json(text: str) -> dict[str, object]:
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise InputError(f"--dsl is not valid JSON: {error}.") from None
+
+
+def with_query(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command these options in place of its `query` parameter. It needs a `location`."""
+    shared = dict(inspect.signature(_query).parameters)
+    del shared["location"], shared["many"]
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "query"]
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        options = {name: given.pop(name) for name in shared}
+        many = bool(given.get("topics"))
+        command(query=_query(**options, location=given["location"], many=many), **given)
+
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values())]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {p.name: p.annotation for p in parameters}
+    return run

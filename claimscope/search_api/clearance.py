@@ -1,0 +1,103 @@
+"""Freedom to operate: the independent claims that a product description meets."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from claimscope.analyzers.claim_text import ClaimText
+from claimscope.analyzers.elements_prose import sentence_starts
+from claimscope.analyzers.encoders import shipped_encoder
+from claimscope.analyzers.stream import Stream, look_up
+from claimscope.models.stem_table import Floats
+from claimscope.records import ClaimHit, Passage, Patent, Query, QueryElement
+from claimscope.search_api.evidence import Quotes, Wanted
+from claimscope.search_api.limits import DISCLOSED
+from claimscope.search_api.quoting import Shortlist, evidence_of
+from claimscope.search_api.searcher import Searcher
+from claimscope.search_api.subject import elements_of
+from claimscope.stores.protocol import Store
+
+# A claim that is missed costs more here than a slower answer.
+_DEPTH = 300
+_FEWEST_READ_CLOSELY = 100
+_WEAKEST_SHARE = 0.7
+
+
+class _Right(NamedTuple):
+    patent: Patent
+    number: int
+    elements: list[QueryElement]
+
+
+def candidate_query(query: Query) -> Query:
+    """The search for patents whose claims are then read."""
+    return replace(query, mode="element", offset=0, k=max(_DEPTH, query.offset + query.k))
+
+
+def claims_met(searcher: Searcher, store: Store, query: Query) -> list[ClaimHit]:
+    """Families are not collapsed: each member is a right of its own."""
+    numbers = [candidate.number for candidate in searcher.gathered()[0].candidates]
+    rights = [
+        _Right(stored.patent, claim.number, elements_of(claim))
+        for stored in store.get(numbers).values()
+        for claim in stored.analysis.claims
+        if claim.elements and not claim.depends_on
+    ]
+    passages = list(_sentence_windows(query.text or ""))
+    quotes = Quotes([passage.text for passage in passages])
+    stop = query.offset + query.k
+    promising = np.argsort(-_word_coverage(rights, quotes), kind="stable")
+    closely = promising[: max(_FEWEST_READ_CLOSELY, 2 * stop)]
+    hits = [_judged(rights[place], passages, quotes) for place in closely]
+    hits.sort(key=lambda h: (not h.all_elements_met, -h.score, h.publication_number, h.claim))
+    return [replace(hit, rank=rank) for rank, hit in enumerate(hits, 1)][query.offset : stop]
+
+
+def _sentence_windows(text: str) -> Iterator[Passage]:
+    """Each sentence, and each two in a row: product sheets spread one feature over two."""
+    tokens = ClaimText(text)
+    firsts = [*sentence_starts(tokens), len(tokens.words)]
+    spans = [(tokens.starts[first], tokens.ends[stop - 1]) for first, stop in pairwise(firsts)]
+    for extra in (0, 1):
+        for place, ((start, _), (_, end)) in enumerate(zip(spans, spans[extra:], strict=False), 1):
+            name = f"sentences {place}-{place + 1}" if extra else f"sentence {place}"
+            yield Passage("description", 0, 0, start, end, name, text[start:end])
+
+
+def _word_coverage(rights: Sequence[_Right], product: Quotes) -> Floats:
+    """A quick guess at each claim's score, from the rare words that the product's text shares."""
+    stream = Stream.of(element.text for right in rights for element in right.elements)
+    idf = shipped_encoder().idf(stream.keys)
+    shared = idf * (look_up(product.stream.keys, stream.keys) >= 0)
+    owners = np.repeat(np.arange(len(stream)), np.diff(stream.offsets))
+    met, total = (np.bincount(owners, each[stream.ids], len(stream)) for each in (shared, idf))
+    shares = iter((met / np.maximum(total, 1e-9)).tolist())
+    by_right = ([next(shares) for _ in right.elements] for right in rights)
+    return np.array([min(own) + 2 * sum(own) / len(own) for own in by_right], np.float32)
+
+
+def _judged(right: _Right, passages: list[Passage], quotes: Quotes) -> ClaimHit:
+    evidence = []
+    for element in right.elements:
+        wanted = Wanted(element.text)
+        features = wanted.features(quotes, range(len(passages)))
+        evidence.append(evidence_of(element.text, wanted, Shortlist(passages, features)))
+    scores = [cell.score for cell in evidence]
+    # A preamble seldom limits a claim, and a product is not described as "an apparatus".
+    body = [s for s, element in zip(scores, right.elements, strict=True) if element.level]
+    weakest = min(body or scores)
+    score = _WEAKEST_SHARE * weakest + (1 - _WEAKEST_SHARE) * sum(scores) / len(scores)
+    patent = right.patent
+    return ClaimHit(
+        patent.publication_number,
+        right.number,
+        0,
+        round(score, 4),
+        weakest >= DISCLOSED,
+        patent.title,
+        patent.assignees,
+        evidence,
+    )

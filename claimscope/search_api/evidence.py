@@ -1,0 +1,123 @@
+"""How strongly a quote meets an element, and which of its words do it."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+from claimscope.analyzers.encoders import shipped_encoder
+from claimscope.analyzers.stream import Stream, look_up, stem_keys
+from claimscope.analyzers.tdv import related_words
+from claimscope.analyzers.vectors import unit
+from claimscope.analyzers.words import WORD, plain_words, stem, stems
+from claimscope.models import weights
+from claimscope.models.stem_table import Floats
+
+FEATURES = ("words", "related", "similar", "missing", "pairs", "meaning", "size", "quote_size")
+# Stems closer than this in the encoder's space stand in for one another in part.
+_SIMILAR_FROM = 0.3
+_RELATED_WORDS = 5
+
+
+@cache
+def _calibration() -> Floats:
+    stored = json.loads((weights.folder("strength") / "weights.json").read_text("utf-8"))
+    return np.array([stored[name] for name in (*FEATURES, "bias")], np.float32)
+
+
+def strengths(features: Floats) -> Floats:
+    """From 0 to 1, with the features along the last axis. It does not depend on the index."""
+    calibration = _calibration()
+    scores = 1 / (1 + np.exp(-(features @ calibration[:-1] + calibration[-1])))
+    return scores * (features[..., FEATURES.index("related")] > 0)
+
+
+class Quotes:
+    """Texts to be judged, each stemmed and encoded once."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        encoder = shipped_encoder()
+        self.stems = [stems(text) for text in texts]
+        self.stream = Stream.of_stems(self.stems)
+        self.vectors = unit(encoder.encode(texts, self.stream)[0])
+        self.stem_vectors = unit(encoder.stem_vectors(self.stream.keys))
+
+
+class Wanted:
+    """One element, ready to be looked for."""
+
+    def __init__(self, text: str) -> None:
+        encoder = shipped_encoder()
+        in_order = stems(text)
+        self._stems = list(dict.fromkeys(in_order))
+        self._keys = stem_keys(self._stems)
+        self._idf = encoder.idf(self._keys) + 0.5
+        self._pairs = set(pairwise(in_order))
+        self._vector = unit(encoder.encode([text], Stream.of_stems([in_order]))[0][0])
+        self._stem_vectors = unit(encoder.stem_vectors(self._keys))
+        places = {own: place for place, own in enumerate(self._stems)}
+        self._related = [
+            (places[own], other_stem)
+            for word in dict.fromkeys(plain_words(text))
+            if (own := stem(word))
+            for other, _ in related_words(word, _RELATED_WORDS)
+            if WORD.fullmatch(other) and (other_stem := stem(other.lower()))
+        ]
+
+    def features(self, quotes: Quotes, chosen: Sequence[int]) -> Floats:
+        """A row of FEATURES for each chosen quote."""
+        rows = np.zeros((len(chosen), len(FEATURES)), np.float32)
+        places = np.flatnonzero([len(quotes.stems[quote]) for quote in chosen])
+        if not self._stems or not len(places):
+            return rows
+        worded = [chosen[place] for place in places]
+        offsets = quotes.stream.offsets
+        ids = [quotes.stream.ids[offsets[quote] : offsets[quote + 1]] for quote in worded]
+        sizes = np.array(list(map(len, ids)))
+        used, columns = np.unique(np.concatenate(ids), return_inverse=True)
+        keys = quotes.stream.keys[used]
+
+        # For each kind of match, how well each of the element's stems meets each used stem.
+        same = self._keys[:, None] == keys
+        related = np.zeros(same.shape, np.float32)
+        others = look_up(keys, stem_keys(other for _, other in self._related))
+        owners = np.array([own for own, _ in self._related], np.intp)
+        related[owners[others >= 0], others[others >= 0]] = 0.7
+        related[same] = 1
+        cosines = self._stem_vectors @ quotes.stem_vectors[used].T
+        similar = np.maximum(related, (cosines - _SIMILAR_FROM) / (1 - _SIMILAR_FROM))
+        met = np.maximum.reduceat(
+            np.stack([same, related, similar])[:, :, columns], np.cumsum(sizes) - sizes, axis=2
+        )
+        total = self._idf.sum()
+        words, related_share, similar_share = self._idf @ met / total
+        rows[places] = np.transpose(
+            [
+                words,
+                related_share,
+                similar_share,
+                ((1 - met[2]) * self._idf[:, None]).max(axis=0) / self._idf.max(),
+                [self._pair_share(quotes.stems[quote]) for quote in worded]
+                if self._pairs
+                else words,
+                quotes.vectors[worded] @ self._vector,
+                np.log(total) * similar_share,
+                np.log(np.maximum(sizes, 20)),
+            ]
+        )
+        return rows
+
+    def marks(self, text: str) -> list[tuple[int, int]]:
+        """The offsets of the element's words and their synonyms; neighbours make one mark."""
+        sought = {*self._stems, *(other for _, other in self._related)}
+        marks: list[tuple[int, int]] = []
+        for word in WORD.finditer(text):
+            if stem(word[0].lower()) in sought:
+                joined = bool(marks) and text[marks[-1][1] : word.start()] in (" ", "-")
+                marks.append((marks.pop()[0] if joined else word.start(), word.end()))
+        return marks
+
+    def _pair_share(self, quote: list[str]) -> float:
+        return len(self._pairs.intersection(pairwise(quote))) / len(self._pairs)

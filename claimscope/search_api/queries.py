@@ -1,0 +1,97 @@
+"""Checks a query as it was given, and puts its dates and numbers in canonical form."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from datetime import date
+from typing import Any
+
+import msgspec
+
+from claimscope.dates import parse_date
+from claimscope.errors import InputError, LimitError
+from claimscope.numbers import canonical_number
+from claimscope.records import DateRange, Filters, Query, QueryElement
+from claimscope.search_api import limits
+
+_NUMBER_LISTS = ("exclude", "relevant", "not_relevant")
+
+
+def as_query(query: "str | Query | None", settings: Mapping[str, Any]) -> Query:
+    """`settings` override the query's fields; lists and dicts may stand for records in them."""
+    base = query if isinstance(query, Query) else Query(text=query)
+    given = _plain(Query, {f.name: getattr(base, f.name) for f in fields(Query)} | dict(settings))
+    elements = given["elements"]
+    given["elements"] = [
+        _plain(QueryElement, {"text": element} if isinstance(element, str) else element)
+        for element in ([elements] if isinstance(elements, str) else elements or [])
+    ]
+    filters = given["filters"] = _plain(Filters, given["filters"] or {})
+    for name, value in filters.items():
+        if isinstance(value, str) and name not in ("boolean", "dsl"):
+            filters[name] = [value]
+    filters["dates"] = [_plain(DateRange, dates) for dates in filters.get("dates") or []]
+    for name in _NUMBER_LISTS:
+        given[name] = [given[name]] if isinstance(given[name], str) else given[name] or []
+    try:
+        return _canonical(msgspec.convert(given, Query))
+    except msgspec.ValidationError as error:
+        raise InputError(f"The query is not valid: {error}.") from None
+
+
+def check_length(text: str) -> None:
+    if len(text) > limits.MAX_QUERY_CHARACTERS:
+        raise LimitError(
+            f"A query may have {limits.MAX_QUERY_CHARACTERS:,} characters. Search a part of it."
+        )
+
+
+def _plain(record_type: type, value: Any) -> dict[str, Any]:
+    """A misspelt name is refused: ignoring `befor` would silently drop a cut-off."""
+    names = [field.name for field in fields(record_type)]
+    if isinstance(value, record_type):
+        value = {name: getattr(value, name) for name in names}
+    if not isinstance(value, Mapping):
+        raise InputError(f"Give a {record_type.__name__} or a dict, not {type(value).__name__}.")
+    if unknown := [name for name in value if name not in names]:
+        raise InputError(f'There is no setting "{unknown[0]}". Choose from {", ".join(names)}.')
+    return {name: str(item) if isinstance(item, date) else item for name, item in value.items()}
+
+
+def _canonical(query: Query) -> Query:
+    text = query.text if query.text and query.text.strip() else None
+    if text and query.patent:
+        raise InputError("Give either a text or a patent number to search for, not both.")
+    check_length("".join([text or "", *(element.text for element in query.elements)]))
+    if query.k < 1 or query.offset < 0:
+        raise InputError("k must be 1 or more, and offset 0 or more.")
+    if query.k + query.offset > limits.MAX_K:
+        raise LimitError(f"A search reaches {limits.MAX_K:,} hits. Lower k, or add filters.")
+    if not all(
+        math.isfinite(e.weight) and 0 <= e.weight <= limits.MAX_WEIGHT for e in query.elements
+    ):
+        raise InputError(f"An element's weight must be from 0 to {limits.MAX_WEIGHT:g}.")
+    numbers: dict[str, Any] = {name: _numbers(getattr(query, name)) for name in _NUMBER_LISTS}
+    if both := set(numbers["relevant"]) & set(numbers["not_relevant"]):
+        raise InputError(f"{min(both)} is marked both relevant and not relevant. Choose one.")
+    return replace(
+        query,
+        text=text,
+        patent=canonical_number(query.patent) if query.patent else None,
+        before=_cutoff(query.before),
+        **numbers,
+    )
+
+
+def _cutoff(before: str | None) -> str | None:
+    if before is None or not before.strip():
+        return None
+    if (day := parse_date(before)) is None:
+        raise InputError(f'"{before}" is not a date. Write the cut-off as YYYY-MM-DD.')
+    return day
+
+
+def _numbers(numbers: list[str]) -> list[str]:
+    if len(numbers) > limits.MAX_NUMBERS:
+        raise LimitError(f"A list may hold {limits.MAX_NUMBERS:,} numbers. Give fewer.")
+    return list(dict.fromkeys(canonical_number(number) for number in numbers if number.strip()))

@@ -1,0 +1,1 @@
+"""Scores candidates: signals, and the learned weights that combine them."""

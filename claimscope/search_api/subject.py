@@ -1,0 +1,71 @@
+"""What a query searches for: its elements, from the analyzers that indexed claims go through."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from claimscope.analyzers.analysis import analyze_text
+from claimscope.analyzers.claim_tree import inherited, limitations
+from claimscope.analyzers.terms import find_terms
+from claimscope.analyzers.words import stems
+from claimscope.errors import InputError, LimitError
+from claimscope.records import Claim, Novelty, Query, QueryElement
+from claimscope.search_api.limits import MAX_ELEMENTS
+from claimscope.stores.protocol import Stored
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    elements: list[QueryElement]
+    terms: list[str]
+    novelty: list[Novelty]
+
+
+def subject_of(query: Query, source: Stored | None = None) -> Subject:
+    """`source` is the patent that the query names. With nothing to search for, no elements."""
+    claims = _claims(query, source)
+    elements = [element for claim in claims for element in elements_of(claim)]
+    terms = [term.text for claim in claims for term in claim.terms]
+    if query.elements:
+        # Weight 0 drops an element, unless it is required.
+        edited = [e for e in query.elements if (e.weight or e.required) and e.text.strip()]
+        analysed = {element.text for element in elements}
+        new_texts = [element.text for element in edited if element.text not in analysed]
+        terms += [term.text for found in find_terms(new_texts) for term in found]
+        elements = edited
+    if len(elements) > MAX_ELEMENTS:
+        raise LimitError(f"A query may have {MAX_ELEMENTS} elements. Search a part of it.")
+    if (claims or query.elements or query.text) and not any(stems(e.text) for e in elements):
+        raise InputError(
+            "The query has no technical words to search for. To search with a patent's claim, "
+            "give its number as the patent (--patent NUMBER)."
+        )
+    return Subject(elements, terms, [score for claim in claims for score in claim.novelty])
+
+
+def elements_of(claim: Claim) -> list[QueryElement]:
+    parts = [QueryElement(claim.text[e.start : e.end], level=e.level) for e in limitations(claim)]
+    # An element of drafting words alone could never be met, and would show as a false gap.
+    return [part for part in parts if stems(part.text)] or [QueryElement(claim.text)]
+
+
+def _claims(query: Query, source: Stored | None) -> Sequence[Claim]:
+    """A dependent claim comes with the limitations that it inherits."""
+    if source:
+        claims = source.analysis.claims
+        if not claims and query.claim is None:
+            claims = _summary(source)
+    else:
+        claims = analyze_text(query.text).claims if query.text else []
+    if not claims and query.claim is None:
+        return []
+    return inherited(claims, claims[0].number if query.claim is None else query.claim)
+
+
+def _summary(source: Stored) -> list[Claim]:
+    patent = source.patent
+    text = "\n".join(filter(None, [patent.title, patent.abstract])) or "\n".join(
+        patent.description[:5]
+    )
+    if not text.strip():
+        raise InputError(f"{patent.publication_number} has no text. Index its claims first.")
+    return analyze_text(text).claims
