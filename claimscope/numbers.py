@@ -9,6 +9,7 @@ MAX_LENGTH = 200
 _CANONICAL = re.compile(r"([A-Z]{2})([A-Z]{0,4}\d+(?:[A-Z]{2,5}\d{2,})?[A-Z]??)([A-Z]\d?)?")
 # The commonest numbers, already canonical, skip all the rules.
 _PLAIN = re.compile(r"(?:US(?:(?:D|RE)?[1-9]\d{0,7}|20\d{9})|EP\d{7})(?:[A-Z]\d?)?", re.ASCII)
+_DIGITS_AND_KIND = re.compile(r"\d[\d /-]*+(?:[A-Z]\d?)?")
 _GOOGLE_ADDRESS = re.compile(r"/PATENT/(\w+)")
 _FILLER = re.compile(
     # Of the eras Heisei and Showa, only the initial is kept.
@@ -80,6 +81,8 @@ def _with_country_first(text: str, country: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_DASHES)
     text = text.upper()
+    if country and _DIGITS_AND_KIND.fullmatch(text):
+        return f"{country.strip().upper()} {text}"
     if address := _GOOGLE_ADDRESS.search(text):
         return address[1]
     text = _FILLER.sub("", text.replace("U.S.", "US ")).strip(" .")

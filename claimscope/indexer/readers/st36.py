@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from claimscope.errors import InputError
 from claimscope.indexer.readers.record import distinct, family_id
@@ -29,12 +30,16 @@ from claimscope.records import Patent
 Fields = dict[str, list[Element]]
 
 # Elements that only group a front page's fields.
-_GROUPS = frozenset(
-    ["bibliographic-data", "us-bibliographic-data-grant", "us-bibliographic-data-application"]
-) | {"wo-bibliographic-data", "technical-data", "international-convention-data", "us-parties"}
-_GROUPS |= {"parties", "application-body"}
-_CLAIMED = ("parent-doc", "parent-pct-document", "us-provisional-application")
-_CLAIMED += ("provisional-application",)  # type: ignore[assignment]
+_GROUPS = {"bibliographic-data", "us-bibliographic-data-grant", "us-bibliographic-data-application"}
+_GROUPS |= {"wo-bibliographic-data", "technical-data", "international-convention-data"}
+_GROUPS |= {"parties", "us-parties", "application-body"}
+_USPTO = ("us-patent-grant", "us-patent-application")
+_CLAIMED = (
+    "parent-doc",
+    "parent-pct-document",
+    "us-provisional-application",
+    "provisional-application",
+)
 _ID_PARTS = {"country": 0, "doc-number": 1, "kind": 2, "date": 3}
 _CLASS_PARTS = ("section", "class", "subclass", "main-group", "subgroup")
 _NAME_PARTS = ("first-name", "middle-name", "last-name", "orgname", "name")
@@ -46,53 +51,61 @@ _NOT_EXAMINER = ("APP", "OPP", "FOP", "TPO", "115", "APL")
 
 
 def patent(root: Element) -> Patent:
-    fields = _fields(root, {})
     if root.get("status") == "not found":
         raise InputError(f"OPS did not find {root.get('doc-number')}. Check the number.")
-    is_uspto = root.tag in ("us-patent-grant", "us-patent-application")
-    published = _published(root, fields)
-    filed = _reference(fields.get("application-reference", []))
-    claimed = list(_claimed(fields))
-    if is_uspto:
-        # The kind there is a publication's, not an application's.
-        claimed = [reference._replace(kind="") for reference in claimed]
-    priority_date, priority_numbers = priority_of(claimed)
-    language = root.get("lang") or ""
-    title, abstract, description, claims = (
-        in_english(fields.get(name, ()), language)
-        for name in ("invention-title", "abstract", "description", "claims")
+    fields = fields_of(root)
+    abstract, description, claims = (
+        in_english(fields.get(name, ()), root.get("lang", ""))
+        for name in ("abstract", "description", "claims")
     )
     texts, numbers = paragraphs_of(description)
-    if not is_uspto:
+    if root.tag not in _USPTO:
         texts, numbers = numbered_in_text(texts, numbers)
-    assignees, inventors = _parties(fields, is_uspto)
     return Patent(
-        publication_number=publication_number(published),
-        title=text_of(title),
         abstract=abstract_of(abstract),
         description=texts,
         paragraph_numbers=numbers,
-        claims=claims_of(claims, may_run_together=not is_uspto),
-        priority_date=priority_date,
-        filing_date=office_date(filed.date),
-        publication_date=office_date(published.date),
-        family_id=family_id(root.get("family-id")),
-        application_number=own_application(filed),
-        priority_numbers=priority_numbers,
-        ipc=classes_of(_ipc(fields)),
-        cpc=classes_of(_cpc(fields)),
-        assignees=assignees,
-        inventors=inventors,
+        claims=claims_of(claims, may_run_together=root.tag not in _USPTO),
         citations=citations_of(_cited(fields)),
+        **bibliography(root, fields),
     )
 
 
-def _fields(group: Element, fields: Fields) -> Fields:
-    for child in group:
-        if (tag := child.tag) in _GROUPS:
-            _fields(child, fields)
-        else:
-            fields.setdefault(tag, []).append(child)
+def bibliography(root: Element, fields: Fields) -> dict[str, Any]:
+    """The record's fields that the front page gives, citations aside."""
+    published = _published(root, fields)
+    filed = _reference(fields.get("application-reference", []))
+    claimed = list(_claimed(fields))
+    if root.tag in _USPTO:
+        # The kind there is a publication's, not an application's.
+        claimed = [reference._replace(kind="") for reference in claimed]
+    priority_date, priority_numbers = priority_of(claimed)
+    assignees, inventors = _parties(fields, root.tag in _USPTO)
+    return {
+        "publication_number": publication_number(published),
+        "title": text_of(in_english(fields.get("invention-title", ()), root.get("lang", ""))),
+        "priority_date": priority_date,
+        "filing_date": office_date(filed.date),
+        "publication_date": office_date(published.date),
+        "family_id": family_id(root.get("family-id")),
+        "application_number": own_application(filed),
+        "priority_numbers": priority_numbers,
+        "ipc": classes_of(_ipc(fields)),
+        "cpc": classes_of(_cpc(fields)),
+        "assignees": assignees,
+        "inventors": inventors,
+    }
+
+
+def fields_of(root: Element) -> Fields:
+    fields: Fields = {}
+    groups = [root]
+    while groups:
+        for child in groups.pop():
+            if (tag := child.tag) in _GROUPS:
+                groups.append(child)
+            else:
+                fields.setdefault(tag, []).append(child)
     return fields
 
 
@@ -185,7 +198,7 @@ def _parties(fields: Fields, is_uspto: bool) -> tuple[list[str], list[str]]:
     assignees = _within(fields, ("assignees",), "assignee")
     inventing = [party for party in applicants if party.get("app-type") == "applicant-inventor"]
     if not assignees:
-        assignees = [party for party in applicants if party not in set(inventing)]
+        assignees = [party for party in applicants if party.get("app-type") != "applicant-inventor"]
         if is_uspto:
             assignees = [party for party in assignees if party.find(".//orgname") is not None]
     return _names(assignees), _names(inventing + inventors)
@@ -209,10 +222,7 @@ def _cited(fields: Fields) -> Iterator[tuple[Reference, bool | None]]:
     for cited in _within(
         fields, ("us-references-cited", "references-cited", "citations"), "patcit"
     ):
-        if len(cited) == 1 and (only := cited[0]).tag == "document-id":
-            reference = document_id(only)
-        else:
-            reference = _reference([cited])
+        reference = _reference([cited])
         if not reference.number:
             reference = Reference(number=cited.get("dnum") or cited.get("ucid") or text_of(cited))
         yield reference, _by_examiner(cited)
