@@ -58,10 +58,21 @@ def _national(country: str, groups: list[str], kind: str, year: str) -> str:
     utility_model = "U" if kind == "U" else ""
     if country in ("JP", "KR") and (dated := _year_and_serial(groups, year)):
         return dated + utility_model
+    if len(digits) == 11 and digits[:4] == year:
+        # epodoc's year and serial.
+        return (
+            digits[2:4] + digits[6:]
+            if country in ("FR", "GB", "SE")
+            else _serial(digits[4:].lstrip("0"), year)
+        )
     if country == "CN" and len(digits) in (9, 13):
         digits = digits[:-1]
-    # A short serial comes round again every year.
-    return (digits if len(digits) >= 7 else year + digits.zfill(7)) + utility_model
+    return _serial(digits, year) + utility_model
+
+
+def _serial(digits: str, year: str) -> str:
+    """A short serial comes round again every year."""
+    return digits if len(digits) >= 7 else year + digits.zfill(7)
 
 
 def _american(groups: list[str], kind: str, year: str) -> str:

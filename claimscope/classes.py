@@ -9,7 +9,7 @@ _GROUP = r"[\s\-]{0,6}(\d{1,4})\s{0,6}[/:]\s{0,6}(\d{1,6})"
 _WITH_SLASH = re.compile(_SUBCLASS + _GROUP)
 _MAIN_GROUP = re.compile(_SUBCLASS + r"\s*(\d{1,4})/?")
 # Before 2006: three columns for the main group, padded with spaces or zeros, then the subgroup.
-_FIXED_WIDTH = re.compile(_SUBCLASS + r"( {2}\d| \d\d|[01]\d\d)(\d{2,5})")
+_FIXED_WIDTH = re.compile(_SUBCLASS + r"( {2}\d| \d\d|\d\d\d)(\d{2,5})")
 # WIPO's scheme files: four digits for the main group and six for the subgroup.
 _FOURTEEN = re.compile(_SUBCLASS + r"(\d{4})(\d\d\d*?)0*")
 _SPACED = re.compile(_SUBCLASS + r"\s*(\d{1,4})\s+(\d{2,6})")

@@ -14,7 +14,7 @@ _BY_START = [
     (rb"\xd0\xcf\x11\xe0", "tables.read_xls"),
     (rb"PK\x03\x04", "tables.read_xlsx"),
     (rb"PAR1", "tables.read_parquet"),
-    (rb"\s*<[?!A-Za-z_]", "xml_documents.read_xml"),
+    (rb"\s*<(?:[?!]|[A-Za-z_][\w:.\-]*(?:\s|/?>))", "xml_documents.read_xml"),
     (rb"\s*(?:\{\s*[\"}]|\[\s*(?:\{|\]\s*$))", "json_records.read_json"),
     (rb"(?:[^\r\n]{0,200}[\r\n]++){0,5}PATN *[\r\n]", "uspto_aps.read_aps"),
 ]

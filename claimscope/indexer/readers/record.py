@@ -12,6 +12,7 @@ from claimscope.applications import application_number
 from claimscope.classes import canonical_class, classes_in
 from claimscope.dates import IN_ORDER, DateOrder, parse_date
 from claimscope.errors import InputError
+from claimscope.indexer.readers.claim_sets import live_claims
 from claimscope.numbers import canonical_number
 from claimscope.records import Citation, Patent
 
@@ -117,7 +118,11 @@ def _description(value: Any) -> list[str]:
 
 
 def _claims(value: Any) -> list[str]:
-    return _texts(split_claims(value) if isinstance(value, str) else value, "claims")
+    claims = _texts(split_claims(value) if isinstance(value, str) else value, "claims")
+    if claims and all(isinstance(claim, dict) for claim in _items(value)):
+        # `analyze` gives live claims only, so their places no longer tell their numbers.
+        return live_claims(zip((str(c.get("number")) for c in _items(value)), claims, strict=True))
+    return claims
 
 
 def _date(value: Any, field: str, order: DateOrder | None) -> str | None:

@@ -16,6 +16,7 @@ from typing import IO, Any
 
 from claimscope.errors import ClaimscopeError, InputError, LimitError
 from claimscope.indexer.readers.source import HEAD_BYTES, MEGABYTE, Result, Source
+from claimscope.indexer.readers.zip_members import MEMBER_MARK, Pull, opened, salvaged, up_to
 from claimscope.records import ReadFailure
 
 MAX_DEPTH = 8
@@ -67,7 +68,7 @@ class Feed(io.RawIOBase):
     Damage ends the stream, so that readers finish with what came before, and is kept to report.
     """
 
-    def __init__(self, pull: Callable[[int], bytes], count: Callable[[int], None]) -> None:
+    def __init__(self, pull: Pull, count: Callable[[int], None]) -> None:
         self.pull, self.count = pull, count
         self.damage: Exception | None = None
         self.start = b""
@@ -111,7 +112,7 @@ class Unpacker:
         except ClaimscopeError as error:
             if not feed.damage:
                 yield ReadFailure(name, "", str(error))
-        except _DAMAGE as error:
+        except (*_DAMAGE, *_REFUSALS) as error:
             feed.damage = feed.damage or error
         if feed.damage:
             cause = f"The file is damaged or cut short ({feed.damage}). Download it again."
@@ -124,7 +125,7 @@ class Unpacker:
             if head.startswith(mark):
                 yield from self._inner(name, decompressor(stream).read1, self.named)
                 return
-        if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        if head.startswith((MEMBER_MARK, b"PK\x05\x06")):
             yield from self._zip(name, stream, seekable)
         elif head[257:262] == b"ustar":
             yield from self._tar(name, stream)
@@ -135,7 +136,7 @@ class Unpacker:
             feed.start = head.removeprefix(codecs.BOM_UTF8)
             yield from self.read_file(Source(name, feed.start[:HEAD_BYTES], stream), self.named)
 
-    def _inner(self, name: str, pull: Callable[[int], bytes], named: bool) -> Iterator[Result]:
+    def _inner(self, name: str, pull: Pull, named: bool) -> Iterator[Result]:
         if self.depth >= MAX_DEPTH:
             raise BombError(f"Archives are nested over {MAX_DEPTH} deep. Unpack the outer ones.")
         self.budget.spend(MEMBER_BYTES)
@@ -143,13 +144,17 @@ class Unpacker:
         return inner.read(name, Feed(pull, self.budget.spend))
 
     def _tar(self, name: str, stream: IO[bytes]) -> Iterator[Result]:
-        with tarfile.open(fileobj=stream, mode="r|") as archive:
+        with tarfile.open(fileobj=stream, mode="r|", errors="replace") as archive:
+            tape: Any = archive.fileobj
             while member := archive.next():
                 # tarfile would keep every header.
                 archive.members.clear()  # type: ignore[attr-defined]
-                file: Any = archive.extractfile(member) if member.isfile() else None
-                if file and not is_hidden(member.name):
-                    yield from self._inner(f"{name}/{member.name}", file.read1, False)
+                if member.isfile() and member.size > 0 and not is_hidden(member.name):
+                    pull = up_to(tape, member.offset_data + member.size)
+                    yield from self._inner(f"{name}/{member.name}", pull, False)
+            # tarfile takes a cut or garbled header for the end, which is two blocks of zeros.
+            if tape.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+                raise tarfile.ReadError("the archive's end is missing")
 
     def _zip(self, name: str, stream: IO[bytes], seekable: IO[bytes] | None) -> Iterator[Result]:
         with tempfile.SpooledTemporaryFile(16 * MEGABYTE) as copy:
@@ -161,7 +166,9 @@ class Unpacker:
         try:
             archive = zipfile.ZipFile(file)
         except (zipfile.BadZipFile, *_REFUSALS) as error:
-            yield from self._salvage(name, file)
+            for path, pull in salvaged(file):
+                if not is_hidden(path):
+                    yield from self._inner(f"{name}/{path}", pull, False)
             raise zipfile.BadZipFile("the archive's directory is unreadable") from error
         members = [m for m in archive.infolist() if m.file_size and not is_hidden(m.filename)]
         size = max(self.budget.packed, 0 if self.depth else file.seek(0, io.SEEK_END))
@@ -176,48 +183,12 @@ class Unpacker:
         for member in members:
             path = f"{name}/{member.filename}"
             try:
-                opened: Any = archive.open(member)
+                pull = opened(archive, member)
             except (*_DAMAGE, *_REFUSALS) as error:
                 why = "it needs a password" if member.flag_bits & 1 else error
                 yield ReadFailure(path, "", f"Cannot unpack this ({why}). Unpack it yourself.")
             else:
-                yield from self._inner(path, opened.read1, False)
-
-    def _salvage(self, name: str, file: IO[bytes]) -> Iterator[Result]:
-        """A zip's directory is at its end, so a cut download has only its members' own headers."""
-        for member, pull in deflated_members(file):
-            if not is_hidden(member):
-                yield from self._inner(f"{name}/{member}", pull, False)
-
-
-def deflated_members(file: IO[bytes]) -> Iterator[tuple[str, Callable[[int], bytes]]]:
-    file.seek(0)
-    while len(header := file.read(30)) == 30 and header.startswith(b"PK\x03\x04"):
-        method, size, name_size, extra_size = (
-            int.from_bytes(header[start:end], "little")
-            for start, end in ((8, 10), (18, 22), (26, 28), (28, 30))
-        )
-        name = file.read(name_size + extra_size)[:name_size].decode(errors="replace")
-        if method == zipfile.ZIP_STORED:
-            end = file.tell() + size
-            yield name, lambda most, end=end: file.read(min(most, end - file.tell()))  # type: ignore[misc]
-            file.seek(end)
-            continue
-        inflater = zlib.decompressobj(-zlib.MAX_WBITS)
-
-        def pull(most: int, inflater: Any = inflater) -> bytes:
-            while not inflater.eof and (data := inflater.unconsumed_tail or file.read(HEAD_BYTES)):
-                if inflated := inflater.decompress(data, most):
-                    return inflated
-            return b""
-
-        yield name, pull
-        while pull(HEAD_BYTES):
-            pass
-        after = file.tell() - len(inflater.unused_data)
-        file.seek(after)
-        # A data descriptor of up to 24 bytes may follow the member.
-        file.seek(after + max(file.read(28).find(b"PK\x03\x04"), 0))
+                yield from self._inner(path, pull, False)
 
 
 def is_hidden(path: str) -> bool:

@@ -87,6 +87,8 @@ def _patent(groups: list[tuple[str, Lines]]) -> Patent:
     front = (entries("PATN") or [{}])[0]
     # The last character of these two numbers is a check digit.
     number, serial = front.get("WKU", "")[:8], front.get("APN", "")[:6]
+    if front.get("WKU", "").endswith(CUT_MARK):
+        raise InputError("The document is cut short before its number ends. Download it again.")
     series = "29" if front.get("SRC") == "D" else front.get("SRC", "")
     filed = Reference("US", f"{series}/{serial}" if serial else "", "", front.get("APD", ""))
     claimed = [_reference(e, "APN", "APD") for n in ("PRIR", "RLAP", "REIS") for e in entries(n)]

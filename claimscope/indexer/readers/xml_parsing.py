@@ -71,6 +71,8 @@ def parse(content: bytes, prolog: bytes = b"") -> tuple[Element, str]:
     closed = set(_END_TAG.findall(text))
     opening = _START_TAG.match(text)
     is_cut = not opening or opening[1] not in closed
+    if is_cut and not (closed & {"document-id", "B100"} or (opening and "number=" in opening[0])):
+        raise InputError("The document is cut short before its number ends. Download it again.")
     if is_cut:
         text = _NEXT_PROLOG.split(text, maxsplit=1)[0]
         text = text[: text.rfind("<")] if text.rfind("<") > text.rfind(">") else text

@@ -19,8 +19,6 @@ PATENT_ROOTS = (
     "wo-published-application",
     "wo-ocr-published-application",
     "wo-international-application-status",
-    "jp-official-gazette",
-    "cn-patent-document",
 )
 # Sequence listings and long tables come as documents of their own.
 ATTACHMENT_ROOTS = ("sequence-cwu", "ST26SequenceListing", "SEQLST-US", "table-external")

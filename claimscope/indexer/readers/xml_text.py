@@ -16,6 +16,8 @@ Section = Element | str | None
 _PRINTED_NUMBER = re.compile(r"[\[【] ?(\d{3,5}) ?[\]】]\s*")
 # What the EPO's text-only service leaves in the text for page breaks and images.
 _PAGE_FURNITURE = re.compile(r'<Desc/Clms Page number \d+>|<img class="EMIRef"[^<>]{0,200}>')
+_LONGEST_PARAGRAPH = 4000
+_BLANK_LINE = re.compile(r"(?<=[.:])[ ]{0,2}\n[ ]{0,9}\n")
 _LINE_END = re.compile(r"\n(?=[ \t]{0,40}\d)")
 _ABSTRACT_HEADING = re.compile(r"(?i)abstract(?: of the (?:disclosure|invention))?:?")
 
@@ -36,7 +38,11 @@ def paragraphs_of(section: Section) -> tuple[list[str], list[str]]:
     """The paragraphs and their printed numbers; no numbers if none has one."""
     if section is None:
         return [], []
-    texts, numbers = prose_blocks(_markup(section))
+    markup = _markup(section)
+    texts, numbers = prose_blocks(markup)
+    if len(texts) == 1 and len(texts[0]) > _LONGEST_PARAGRAPH:
+        # WIPO's OCR puts a whole description in one element, with blank lines between paragraphs.
+        texts, numbers = prose_blocks(_BLANK_LINE.sub("<p/>", markup))
     return texts, numbers if any(numbers) else []
 
 
