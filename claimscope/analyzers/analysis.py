@@ -9,9 +9,9 @@ from claimscope.analyzers.elements import elements_of, segments, spans_of
 from claimscope.analyzers.elements_prose import prose_segments, sentence_starts
 from claimscope.analyzers.language import is_english
 from claimscope.analyzers.novelty import dependent_keywords, novelty
-from claimscope.analyzers.segment_marks import TRANSITION, mark, possible_cuts
-from claimscope.analyzers.segment_rules import rule_cuts
+from claimscope.analyzers.segment_marks import TRANSITION, mark
 from claimscope.analyzers.segment_technical import technical_spans
+from claimscope.analyzers.segmenter import shipped_segmenter
 from claimscope.analyzers.terms import find_terms
 from claimscope.records import Analysis, Claim, Patent, Term
 
@@ -69,11 +69,11 @@ def _bare(tree: Sequence[TreeClaim]) -> list[Claim]:
 
 
 def _analysed(tree: Sequence[TreeClaim], terms: Sequence[list[Term]]) -> list[Claim]:
-    marked = [mark(claim.text, claim.references) for claim in tree]
-    all_cuts = [rule_cuts(claim, possible_cuts(claim)) for claim in marked]
+    segmenter = shipped_segmenter()
     claims = []
-    for node, claim, cuts, own_terms in zip(tree, marked, all_cuts, terms, strict=True):
-        parts = segments(claim, cuts)
+    for node, own_terms in zip(tree, terms, strict=True):
+        claim = mark(node.text, node.references)
+        parts = segments(claim, segmenter.cuts(claim))
         claims.append(
             Claim(
                 node.number,

@@ -7,7 +7,7 @@ from claimscope.analyzers.claim_numbers import ocr_number
 from claimscope.analyzers.claim_text import ClaimText
 
 _CLAIM = (
-    r"(?:c[l1i]a[il1]?(?:m|rn)s?(?: \( s \))?|c(?:alim|liam|lim|aim)s?"
+    r"(?:[cseg][l1i]a[il1](?:m|rn)s?(?: \( s \))?|c(?:alim|liam|lim|aim)s?"
     r"|(?:patent)?anspr(?:uchs?|(?:ü|ue|u)chen?)|revendications?)"
 )
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
@@ -20,13 +20,13 @@ _JOIN = r"(?:, )?(?:and / or|or|and|oder|und|ou|et|&)|[,/]"
 # Such a number is an amount, a step or a locant that happens to follow the reference.
 _NO_CLAIM = r"(?! (?:%|°|\)|\. \d|- [a-z]|wt |parts? |mol |percent |(?:to|-) \d+ (?:%|wt |parts )))"
 _NUMBERS = (
-    rf" ?(?:(?:nos?|numbers?|nr|from|\#) )?(?:[.,:] )?(?P<numbers>"
+    rf" ?(?:(?:nos?|numbers?|nr|from|of|is|\#) )?(?:[.,:] )?(?P<numbers>"
     rf"(?:{_DIGITS}|(?:{'|'.join(_CARDINALS + _ROMAN)})(?= )(?! (?:or more|of) )|\( \d+ \))"
     rf"(?: (?:{_THROUGH}|{_JOIN}) (?P<again>(?:(?:in|of|to) )?{_CLAIM} )?{_DIGITS}{_NO_CLAIM})*)"
 )
 _EARLIER = (
     r"(?:prece+ding|proceeding|precedent|previous|foregoing|above(?: -)?(?: ?mentioned)?|prior"
-    r"|afore\w+|earlier|vor(?:her|an|ig|steh)\w+|obigen|précédentes?|precedentes?)"
+    r"|afore\w+|earlier|vor(?:her|an|ig|steh|geh|aus)\w+|obigen|précédentes?|precedentes?)"
 )
 _WHICH = (
     r"(?:(?:at least |either |any ?)?(?:one |any |each |either )(?:or more )?(?:of )?"
@@ -37,14 +37,21 @@ _NUMBERED = re.compile(_NUMBERS)
 _EARLIER_AFTER = re.compile(rf" (?:{_EARLIER}|qui précèdent)(?= )")
 _BEFORE = re.compile(
     r" (?P<lead>(?:as )?(?:(?:claimed|defined|recited|described|set (?:forth|out)|specified|stated"
-    r"|disclosed) (?:in|by) |accord(?:ing|ance) (?:to |with )?|in accordance (?:with|to) |as (?:in|per) "
-    r"|pursuant to |nach |gemä(?:ß|ss) |selon |suivant )|(?P<weak>of |in |to |by |with |from ))?"
+    r"|disclosed) (?:in|by) |accord(?:ing|ance) (?:to |with )?|in accordance (?:with|to) "
+    r"|as (?:in|per) |pursuant to |nach |gemä(?:ß|ss) |selon |suivant )|(?P<weak>of |in |to |by |with |from ))?"
     rf"(?P<phrase>(?P<which>{_WHICH})?(?P<article>the |an? |la |dem )?"
     rf"(?:(?P<earlier>{_EARLIER} )|(?P<ordinal>{'|'.join(_ORDINALS)}) )?(?:patent )?)$"
 )
 _ITEM = re.compile(rf"(?:(?P<through>(?<= ){_THROUGH}) (?:{_CLAIM} )?)?(?<![^ ])(?P<n>{_DIGITS})")
 _EAST_ASIAN = re.compile(
     r"(?:請求項|权利要求|청구항) ?(\d{1,4})(?: ?[-~～至乃から]{1,2} ?(\d{1,4}))?"
+)
+# Misprints, trusted only in a preamble that opens with an article: "as claimed in 9", "of 4 claim",
+# and "of claim, wherein", which has lost its number.
+_DAMAGED = re.compile(
+    r"(?:the|an?) (?:[^ ,;:]+ ){1,15}?(?P<reference>(?:(?:as )?(?:claimed|recited|set forth) in "
+    r"|according to |in accordance with |of )(?P<numbers>(?P<n>\d{1,3})(?: claim)?|claim))"
+    r" (?=(?:, )?(?:wherein|further|compris|characteri|in which))"
 )
 _LOOK_BACK = 90
 
@@ -67,7 +74,19 @@ def find_references(claim: ClaimText) -> list[Reference]:
         position = claim.place(reference.end) if reference else word.end()
         if reference:
             references.append(reference)
-    return references if references or claim.text.isascii() else _east_asian(claim)
+    return references or _damaged(claim) or ([] if claim.text.isascii() else _east_asian(claim))
+
+
+def _damaged(claim: ClaimText) -> list[Reference]:
+    match = claim.match(_DAMAGED, claim.body) if claim.prefix else None
+    if not match or not claim.prefix or int(match["n"] or 1) >= claim.prefix.first:
+        return []
+    if match["reference"] == f"of {match['n']}" and claim.words[claim.body] != "the":
+        return []
+    start, end = claim.stretch(*match.span("reference"))
+    ranges = [(int(match["n"]), int(match["n"]))] if match["n"] else []
+    numbers_start = claim.stretch(*match.span("numbers"))[0]
+    return [Reference(start, numbers_start, end, ranges, None if ranges else "last")]
 
 
 def _reference_at(claim: ClaimText, word: re.Match[str], earliest: int) -> Reference | None:
@@ -90,7 +109,10 @@ def _reference_at(claim: ClaimText, word: re.Match[str], earliest: int) -> Refer
     first, end = claim.stretch(before.start("phrase"), (after or word).end())
     if before["earlier"] or after or (before["which"] and not before["weak"]):
         is_one = word[0].endswith(("m", "tion", "uch")) and before["article"] not in (None, "a ")
-        return Reference(start, first, end, [], "last" if is_one and not before["which"] else "all")
+        if before["which"] or not is_one:
+            return Reference(start, first, end, [], "all")
+        is_subject_matter = before["weak"] and " compris" in line[: word.start()]
+        return None if is_subject_matter else Reference(start, first, end, [], "last")
     if before["ordinal"] and f" a {before['ordinal']} claim " not in line[: word.start()]:
         return Reference(start, first, end, [(_SPELLED[before["ordinal"]],) * 2])
     return None

@@ -1,5 +1,6 @@
 """Which claims are live, what their numbers are, and which depend on which."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -9,6 +10,9 @@ from claimscope.analyzers.claim_references import Reference, find_references
 from claimscope.analyzers.claim_text import ClaimText
 from claimscope.errors import NotFoundError
 from claimscope.records import Claim, Element
+
+# "A truck fitted with the kettle", "Use of the paint": more than the parent's subject again.
+_NEW_SUBJECT = re.compile(r"use\b|the\s+use\b|(?!the\b).+?\bthe\b", re.IGNORECASE | re.DOTALL)
 
 
 class TreeClaim(NamedTuple):
@@ -85,6 +89,8 @@ def limitations(claim: Claim) -> list[Element]:
     references = {(span.start, span.end) for span in claim.spans if span.label == "CLAIM_REF"}
     own = [element for element in claim.elements if (element.start, element.end) not in references]
     restates_parent = len(own) > 1 and own[1] is not claim.elements[1]
+    if restates_parent and _NEW_SUBJECT.match(claim.text, own[0].start, own[0].end):
+        return own
     return own[1:] if restates_parent else own
 
 

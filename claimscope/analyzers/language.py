@@ -26,4 +26,4 @@ def is_english(texts: Iterable[str]) -> bool:
         if other * 4 > len(_LETTER.findall(sample)):
             return False
     foreign = [word for word in words if word in _FOREIGN]
-    return len(set(foreign)) < 2 or len(foreign) <= sum(word in _ENGLISH for word in words)
+    return len(set(foreign)) < 2 or len(foreign) <= 2 * sum(word in _ENGLISH for word in words)

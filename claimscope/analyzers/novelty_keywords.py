@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from importlib.resources import files
+from itertools import pairwise
 from typing import NamedTuple
 
 from claimscope.analyzers.words import plain_words, stem, stems
@@ -25,7 +26,7 @@ class Unit(NamedTuple):
 
 
 class ClaimKeywords(NamedTuple):
-    """Keywords are stems, joined by spaces for a term; `written` has each as the claim spells it."""
+    """Keywords are stems, joined by spaces for a term; `written` has their spellings."""
 
     units: list[Unit]
     written: dict[str, str]
@@ -44,9 +45,9 @@ def keywords_in(text: str, terms: Iterable[str] = ()) -> dict[str, str]:
     return found
 
 
-def claim_keywords(claim: Claim, terms: bool = True, markush: bool = True) -> ClaimKeywords:
+def claim_keywords(claim: Claim, markush: bool = True) -> ClaimKeywords:
     """Words of the subject matter are left out, unless the claim has no others."""
-    term_starts = [term.start for term in claim.terms] if terms else []
+    term_starts = [term.start for term in claim.terms]
 
     def between(start: int, end: int) -> dict[str, str]:
         inside = claim.terms[bisect_left(term_starts, start) : bisect_left(term_starts, end)]
@@ -71,6 +72,10 @@ def claim_keywords(claim: Claim, terms: bool = True, markush: bool = True) -> Cl
     return found
 
 
+def has_markush_group(text: str) -> bool:
+    return bool(_MARKUSH.search(text))
+
+
 def _pieces(text: str, start: int, end: int) -> list[tuple[int, int]]:
     """An element whole, or its lead-in and then each alternative of its Markush group."""
     group = _MARKUSH.search(text, start, end)
@@ -78,4 +83,4 @@ def _pieces(text: str, start: int, end: int) -> list[tuple[int, int]]:
         return [(start, end)]
     breaks = [match.end() for match in _ALTERNATIVE.finditer(text, group.end(), end)]
     edges = [start, group.end(), *breaks, end]
-    return list(zip(edges, edges[1:], strict=False))
+    return list(pairwise(edges))

@@ -8,12 +8,12 @@ from claimscope.analyzers.claim_text import ClaimText, Stretch
 
 _SIGN = r"(?:\d{1,4}[a-z]{0,3}\d?|[abd-z]{1,2}\d{1,3}[a-z]?|c\d(?! [-–]))(?: ['′″’\"])*"
 _FIGURE = re.compile(
-    rf" \( (?:figs? (?:\. )?)?{_SIGN}(?:(?: (?:[,;.:/–-]|and|or|to))+ (?:{_SIGN}|[a-z]))* \)"
+    rf" \( (?:figs? (?:\. )?)?{_SIGN}(?:(?: (?:[,;.:/–-]|and|or|to|through))+ (?:{_SIGN}|[a-z]))* \)"
 )
 # A number in brackets after one of these counts or cites; it marks no part of a drawing.
 _NO_FIGURE_AFTER = re.compile(
     r"steps?|formulae?s?|equations?|expressions?|conditions?|claims?|and|or|of|in|to|by|from|with"
-    r"|is|are|an?|the|said|then|wherein|compris\w+|includ\w+|[^)]"
+    r"|is|are|an?|the|said|then|wherein|compris\w+|includ\w+|[^)]{1,2}"
 )
 # OCR reads "ri" as a pi and "in" as "m".
 TRANSITION = (
@@ -21,6 +21,8 @@ TRANSITION = (
     r"|characteri[sz]ed|the improvement|in which)"
 )
 _TRANSITION = re.compile(rf" {TRANSITION}(?= )")
+# "Oil obtained from the seeds of claim 3" has a requirement that merely ends in a reference.
+_MEANS = re.compile(r" (?:by \w+ing|(?:obtained|produced|prepared) (?:by|from)) (?=.{0,200}the )")
 ENUMERATOR = re.compile(r"(?:\( )?(?:[a-z]|[ivx]{2,4}|[a-z]?\d{1,2}) \) ")
 _OPENER = re.compile(
     r"where\w*|there(?:by|after)|wh(?:ich|ose|ile|en)|that|and|or|but|each|said|by|with|for|so|such"
@@ -47,7 +49,8 @@ def mark(claim: ClaimText, references: list[Reference]) -> MarkedClaim:
     opening = None
     if references and references[0].start > claim.body:
         preamble = (claim.place(claim.body), claim.place(references[0].start) + 1)
-        if not _TRANSITION.search(claim.line, *preamble):
+        is_new_subject = claim.words[claim.body] != "the" and _MEANS.search(claim.line, *preamble)
+        if not is_new_subject and not _TRANSITION.search(claim.line, *preamble):
             opening = references[0]
     cited = {token for reference in references for token in range(reference.start, reference.end)}
     figures: list[Stretch] = []
@@ -82,6 +85,7 @@ def possible_cuts(claim: MarkedClaim) -> list[int]:
     words = text.words
     kinds = [_KINDS[word] for word in words]
     inside = {t for ref in claim.references for t in range(ref.start, ref.end)}
+    inside.update(start for start, _ in claim.figures)
     first = opening.end if opening else text.body + 1
     while opening and first < len(words) and words[first] in _STOPS:
         first += 1
@@ -92,7 +96,13 @@ def possible_cuts(claim: MarkedClaim) -> list[int]:
         if not kind & 5 and before not in _STOPS:
             continue
         word = words[token]
-        if token < aside_until or word in _STOPS or token in inside or word in ")]":
+        if token < aside_until or word in _STOPS or word == "]":
+            continue
+        if word == ")":
+            # A bare "b)" in a list that has no other punctuation.
+            is_item = token > aside_until and token - 1 > (cuts[-1] if cuts else first) + 2
+            if is_item and _opens_item(text, token - 1) and not kinds[token - 2] & 2:
+                cuts.append(token - 1)
             continue
         if word in "([":
             closing, ahead = ")" if word == "(" else "]", words[token : token + _LONGEST_ASIDE]
@@ -103,12 +113,23 @@ def possible_cuts(claim: MarkedClaim) -> list[int]:
             in_number = word[0].isdigit() and words[token - 2][0].isdigit()
             if in_number and before != ";":
                 continue
-        elif kinds[token - 1] & 2 or words[token + 1] == "-":
+        elif kinds[token - 1] & 2 or words[token + 1] == "-" or _pairs_up(words, token):
             continue
-        cuts.append(token)
+        if token not in inside:
+            cuts.append(token)
     return cuts
+
+
+def _pairs_up(words: list[str], token: int) -> bool:
+    """True of the "and" of "between the base and the lid"."""
+    if words[token] != "and":
+        return False
+    for word in reversed(words[max(0, token - _LONGEST_ASIDE) : token]):
+        if word in ("between", "both", "and", ",", ";"):
+            return word in ("between", "both")
+    return False
 
 
 def _opens_item(text: ClaimText, token: int) -> bool:
     item = text.match(ENUMERATOR, token)
-    return item is not None and not text.words[token + 1][0].isdigit()
+    return item is not None and not re.fullmatch("steps?|formulae?", text.words[token - 1])

@@ -14,14 +14,17 @@ _SIBLING = re.compile(r"(?:and|or) (?:the|said|an?|each|at least|\w+ing|\(? ?\w 
 
 
 def rule_cuts(claim: MarkedClaim, possible: list[int]) -> list[Cut]:
-    text = claim.text
-    base = 2 if claim.opening else 1
     start = possible[0] if claim.opening and possible else _body_start(claim, possible)
-    if start is None:
-        return []
+    return [] if start is None else body_cuts(claim, possible[possible.index(start) :])
+
+
+def body_cuts(claim: MarkedClaim, possible: list[int]) -> list[Cut]:
+    """The cuts of a claim whose first requirement starts at `possible[0]`."""
+    text, start = claim.text, possible[0]
+    base = 2 if claim.opening else 1
     cuts = [Cut(start, base)]
     is_listing = not text.match(_CLAUSE, start)
-    for token in possible[possible.index(start) + 1 :]:
+    for token in possible[1:]:
         before, level = text.words[token - 1], cuts[-1].level
         if text.match(_CLAUSE, token) and before != ":":
             is_repeat = text.words[token] == "and" and not is_listing

@@ -12,8 +12,9 @@ _PURPOSE = re.compile(
     r"|of(?= [a-z]+ing ))(?= )"
 )
 _DETAIL_START = re.compile(
-    rf"(?:(?:the|said|which) (?:[\w-]+ ){{1,4}}?)??(?:(?:which|that|and|further|being) )*{TRANSITION}"
-    r"(?: (?:in that|by|essentially of|of))?(?: (?:the |a )?(?:following )?steps?(?: of)?)?(?: :)?(?= )"
+    r"(?:(?:the|said|which) (?:[\w-]+ ){1,4}?)??(?:(?:which|that|and|further|being) ){0,3}"
+    rf"{TRANSITION}(?: (?:in that|by|essentially of|of))?"
+    r"(?: (?:the |a )?(?:following )?steps?(?: of)?)?(?: :)?(?= )"
 )
 _ACTION = re.compile(
     rf"(?:{ENUMERATOR.pattern})?(?:(?:[a-z]+ly|then) )?"
@@ -24,7 +25,7 @@ _ACTION = re.compile(
 
 
 def technical_spans(claim: MarkedClaim, parts: list[Segment]) -> list[Span]:
-    """Spans that do not overlap. A requirement's details are part of its COMPOSITION or FUNCTION."""
+    """Spans that do not overlap; a requirement's details belong to its span."""
     text = claim.text
     if not parts:
         return []
