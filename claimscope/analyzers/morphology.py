@@ -36,7 +36,7 @@ class Edit(NamedTuple):
 class Decoding(NamedTuple):
     """Chosen by cross-validation on Morpho Challenge's training words."""
 
-    challenge_share: float = 0.7
+    challenge_share: float = 0.75
     # Cuts with a lower logit are pruned.
     threshold: float = 0.0
     known_word_bonus: float = 3.0
@@ -71,16 +71,18 @@ class Decomposer:
             for end, (wiktionary, challenge) in enumerate(cut_logits[:-1].tolist(), 1)
             if (1 - share) * wiktionary + share * challenge > threshold
         ]
+        if not cuts:
+            return [run]
         pieces = zip([0, *cuts], [*cuts, len(run)], strict=True)
-        return [self._respell(run[start:end], edit_logits[end - 1]) for start, end in pieces]
+        return [self._respell(run[start:end], edit_logits[end - 1], run) for start, end in pieces]
 
-    def _respell(self, piece: str, logits: NDArray[np.float32]) -> str:
+    def _respell(self, piece: str, logits: NDArray[np.float32], run: str) -> str:
         """Of the likely edits, favours one that gives a known word."""
         bonus = self.decoding.known_word_bonus
         scored = [(-np.inf, piece)]
         for index in (logits >= logits.max() - bonus).nonzero()[0].tolist():
-            if self.edits[index].drop < len(piece):
-                morpheme = self.edits[index].apply(piece)
+            morpheme = self.edits[index].apply(piece)
+            if self.edits[index].drop < len(piece) and morpheme != run:
                 is_stem = len(piece) > 2 and morpheme in self.lexicon
                 scored.append((logits[index] + bonus * is_stem, morpheme))
         return max(scored)[1]

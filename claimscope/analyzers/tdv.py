@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from claimscope.analyzers.tdv_space import TdvSpace, content_words
 from claimscope.analyzers.tdv_table import DIMENSION_OF, Table
 from claimscope.analyzers.tdv_words import Link, definitions
-from claimscope.analyzers.words import WORD
+from claimscope.analyzers.words import WORD, stem
 from claimscope.models import weights
 
 if TYPE_CHECKING:
@@ -96,5 +96,13 @@ def related_words(word: str, k: int = 5) -> list[tuple[str, float]]:
 @lru_cache(maxsize=1 << 15)
 def _related_words(word: str) -> tuple[tuple[str, float], ...]:
     table = tdv_space().table
-    found = sorted(definitions(table, word), key=lambda d: (table.terms[d.lemma] != word, -d.share))
-    return next(filter(None, (tuple(table.related_to(d.lemma)) for d in found)), ())
+    if not (found := definitions(table, word)):
+        return ()
+    likeliest = max(d.share for d in found)
+    lemmas = sorted({d.lemma for d in found if 2 * d.share >= likeliest})
+    best = {stem(word): (word, 1.0)}
+    for pair in sorted(
+        (p for lemma in lemmas for p in table.related_to(lemma)), key=lambda p: -p[1]
+    ):
+        best.setdefault(stem(pair[0]), pair)
+    return tuple(best.values())[1:]

@@ -13,22 +13,11 @@ PARTS_OF_SPEECH = (
     *("NOUN", "VERB", "ADJ", "ADV", "PROPN", "ADP", "CCONJ"),
     *("DET", "PRON", "NUM", "PART", "INTJ", "X"),
 )
-# The dimension in which each type of link is matched. The close types share one, so that
-# "screw", whose hypernym is "fastener", matches a word that has "fastener" as a synonym.
-DIMENSION_OF = {
-    "synonym": "strong",
-    "antonym": "strong",
-    "hypernym": "strong",
-    "hyponym": "strong",
-    "abbreviation": "strong",
-    "stem": "strong",
-    "strong": "strong",
-    "ancestor": "hypernym",
-    "weak": "weak",
-    "context": "context",
-    "etymology": "etymology",
-    "prefix": "prefix",
-    "suffix": "suffix",
+# The dimension in which each type of link is matched. The types that define a word share one,
+# so that "screw", whose hypernym is "fastener", matches a word that has "fastener" as a synonym.
+_DEFINING = ("synonym", "antonym", "hypernym", "hyponym", "abbreviation", "stem", "strong", "weak")
+DIMENSION_OF = dict.fromkeys(_DEFINING, "meaning") | {
+    kind: kind for kind in ("context", "etymology", "prefix", "suffix")
 }
 # An inflection or a variant spelling is one link, to the word whose vector it takes.
 LINK_TYPES = (*DIMENSION_OF, "inflection")

@@ -9,7 +9,7 @@ from claimscope.analyzers.tdv_inflections import possible_lemmas
 from claimscope.analyzers.tdv_table import DIMENSION_OF, Reading, Table
 
 # Beside a unit vector of a word's other links.
-OWN_WEIGHT = 0.5
+OWN_WEIGHT = 0.65
 AFFIX_WEIGHT = 0.15
 LESSER_STEM_WEIGHT = 0.6
 NEGATIVE_AFFIXES = ("non", "un", "less")

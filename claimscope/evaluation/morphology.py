@@ -1,11 +1,16 @@
 """The Morpho Challenge pair metric, on its English words."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean, harmonic_mean
 from typing import NamedTuple
 
+from claimscope.analyzers.morphology import decompose, morphemes_by
+from claimscope.analyzers.words import stem
+from claimscope.evaluation.figures import Figure
+
+PUBLISHED = (0.8705, 0.7615, 0.8124)
 # A word's alternative analyses, each a list of morphemes.
 Analyses = Mapping[str, Sequence[Sequence[str]]]
 
@@ -27,6 +32,26 @@ def challenge_training_words(data: Path) -> dict[str, list[list[str]]]:
 
 def challenge_test_words(data: Path) -> dict[str, list[list[str]]]:
     return read_analyses(data / "morphology" / "morphochallenge-2010.dev.labels")
+
+
+def morphology_figures(data: Path) -> list[Figure]:
+    """The baseline cuts off the ending that the Snowball stemmer would."""
+    gold = challenge_test_words(data)
+    ours = pair_score({w: [m] for w, m in zip(gold, decompose(gold), strict=True)}, gold)
+    baseline = split_score(_stem_and_ending, gold)
+    names = (
+        f"Morpho Challenge, {len(gold)} words: {name}" for name in ("precision", "recall", "F")
+    )
+    return [Figure(*row) for row in zip(names, ours, baseline, PUBLISHED, strict=True)]
+
+
+def _stem_and_ending(run: str) -> list[str]:
+    root = stem(run) or run
+    return list(filter(None, (root, run[len(root) :])))
+
+
+def split_score(split: Callable[[str], Iterable[str]], gold: Analyses) -> PairScore:
+    return pair_score({word: [morphemes_by(split, word)] for word in gold}, gold)
 
 
 def pair_score(proposed: Analyses, gold: Analyses) -> PairScore:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from claimscope.analyzers.tdv_table import PARTS_OF_SPEECH
+from claimscope.analyzers.words import plain_words
 from claimscope.training.lexicon.glosses import GlossReader
 from claimscope.training.lexicon.senses import Relation, Sense
 
@@ -98,6 +99,13 @@ def concept_graph(wiktionary: Sequence[Sense], wordnet: Sequence[Sense]) -> Conc
 
 def _relations(sense: Sense, reader: GlossReader) -> Iterator[Relation]:
     yield from sense.relations
+    for kind, target, _ in sense.relations:
+        # Texts are matched word by word, so "LED" must link to "light", "emit" and "diode".
+        if kind == "abbreviation" or (kind == "synonym" and sense.word.isupper()):
+            spelled_out = [
+                word for word in plain_words(target) if word not in reader.function_words
+            ]
+            yield from (Relation("abbreviation", reader.lemma(word)) for word in spelled_out)
     if sense.gloss:
         yield from reader.relations(sense)
         yield from (Relation("context", label) for label in _topics(sense))

@@ -1,6 +1,7 @@
 """Finding and opening dictionary files."""
 
 import bz2
+import gc
 import gzip
 import lzma
 from collections.abc import Callable, Iterable, Iterator
@@ -14,13 +15,26 @@ from claimscope.errors import InputError
 from claimscope.training.lexicon.kaikki import read_kaikki
 from claimscope.training.lexicon.senses import Sense
 from claimscope.training.lexicon.wiktionary_dump import read_dump
+from claimscope.training.lexicon.wordnet import read_wordnet
 
 _OPENERS: dict[str, Callable[..., Any]] = {".bz2": bz2.open, ".gz": gzip.open, ".xz": lzma.open}
 _READERS = {".xml": read_dump, ".jsonl": read_kaikki, ".json": read_kaikki}
 
 
-def wordnet_in(data: Path) -> Path:
-    return data / "lexicon" / "english-wordnet-yaml.tar.xz"
+def read_dictionaries(
+    data: Path, wiktionaries: list[Path] | None
+) -> tuple[list[Sense], list[Sense]]:
+    """Wiktionary's senses and WordNet's."""
+    archive = data / "lexicon" / "english-wordnet-yaml.tar.xz"
+    if not archive.is_file():
+        raise InputError(f"{archive} is missing. Put Open English WordNet's YAML sources there.")
+    # The collector would scan millions of long-lived tuples over and over.
+    gc.disable()
+    try:
+        wiktionary = list(read_wiktionaries(wiktionaries or wiktionaries_in(data)))
+        return wiktionary, list(read_wordnet(archive))
+    finally:
+        gc.enable()
 
 
 def wiktionaries_in(data: Path) -> list[Path]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from claimscope.analyzers.tdv_inflections import possible_lemmas
 from claimscope.analyzers.words import STOP_WORDS
@@ -81,7 +81,7 @@ class GlossReader:
         if pos != "NOUN":
             return run[0]
         # "metal fastener used for": a participle ends the noun phrase.
-        for before, word in zip(run, run[1:], strict=False):
+        for before, word in pairwise(run):
             if word.endswith(("ed", "ing", "ly", "made")) and self.lemma(word) != word:
                 return before
         return run[-1]

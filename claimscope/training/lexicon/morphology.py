@@ -106,8 +106,8 @@ def adapt(
     network: MorphemeTagger,
     wiktionary: Sequence[Batch],
     challenge: Sequence[Batch],
-    epochs: int = 6,
-    rate: float = 1e-3,
+    epochs: int = 20,
+    rate: float = 3e-3,
 ) -> None:
     """Wiktionary's words go on alongside, or the edits would be forgotten."""
     with torch.no_grad():

@@ -1,10 +1,12 @@
 """Words that take another word's meaning: inflections and variant spellings."""
 
 from collections.abc import Iterator, Sequence
+from math import exp
 from typing import NamedTuple
 
 from claimscope.analyzers.tdv_inflections import possible_lemmas
 from claimscope.analyzers.tdv_table import PARTS_OF_SPEECH
+from claimscope.models.word_vectors import UNKNOWN, WordVectors
 from claimscope.training.lexicon.concept_graph import is_marginal
 from claimscope.training.lexicon.senses import Sense
 
@@ -22,7 +24,9 @@ class Pointer(NamedTuple):
     replaces: bool
 
 
-def find_pointers(wiktionary: Sequence[Sense], wordnet: Sequence[Sense]) -> list[Pointer]:
+def find_pointers(
+    wiktionary: Sequence[Sense], wordnet: Sequence[Sense], usage: WordVectors
+) -> list[Pointer]:
     defined = {s.word.lower() for s in wiktionary if s.gloss and not is_marginal(s)}
     pointers = []
     for sense in (*wiktionary, *wordnet):
@@ -37,7 +41,16 @@ def find_pointers(wiktionary: Sequence[Sense], wordnet: Sequence[Sense]) -> list
             pointers.append(
                 Pointer(word, PARTS_OF_SPEECH.index(sense.pos), target, weight, replaces)
             )
-    return [*pointers, *_unlisted_inflections([*wiktionary, *wordnet], pointers)]
+    pointers += list(_unlisted_inflections([*wiktionary, *wordnet], pointers))
+    return [p._replace(weight=p.weight * _used_alike(p, usage)) for p in pointers]
+
+
+def _used_alike(pointer: Pointer, usage: WordVectors) -> float:
+    """In patents "coupled" is a form of "couple", but "LED" is seldom one of "lead"."""
+    rows = usage.rows([pointer.word, pointer.target])
+    if UNKNOWN in rows:
+        return 1.0
+    return exp(8 * min(float(usage.vectors[rows[0]] @ usage.vectors[rows[1]]) - 0.5, 0.1))
 
 
 def _unlisted_inflections(senses: Sequence[Sense], listed: list[Pointer]) -> Iterator[Pointer]:

@@ -5,7 +5,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
 
 from claimscope.analyzers.morphology import Edit
@@ -93,7 +94,7 @@ def align(word: str, morphemes: Sequence[str]) -> Cuts | None:
         if index == len(morphemes) or start == len(word):
             return (0, {}) if (index, start) == (len(morphemes), len(word)) else None
         morpheme = morphemes[index]
-        matching = len(commonprefix([word[start:], morpheme]))
+        matching = sum(takewhile(bool, map(eq, word[start:], morpheme)))
         options = []
         for end in range(start + 1, min(start + matching + 4, len(word)) + 1) if matching else ():
             if rest := best(end, index + 1):

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from itertools import groupby
+from pathlib import Path
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -10,11 +12,20 @@ import torch
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
+from claimscope.analyzers.morphology import runs_of
+from claimscope.evaluation.figures import Figure
+from claimscope.evaluation.morphology import (
+    Analyses,
+    challenge_test_words,
+    challenge_training_words,
+    split_score,
+)
 from claimscope.models.morpheme_seq2seq import BOUNDARY, PADDING, MorphemeSeq2Seq
 from claimscope.training.device import mixed_precision, seeded_device
 from claimscope.training.lexicon.fitting import Batch, optimize, shuffled
 from claimscope.training.lexicon.segmentations import Segmentations
 
+THRESHOLDS = (0.8, 0.85, 0.9, 0.95)
 _CODES = {symbol: code for code, symbol in enumerate(" " + ascii_lowercase, BOUNDARY + 1)}
 _SYMBOLS = {code: symbol for symbol, code in _CODES.items()}
 
@@ -63,6 +74,33 @@ def vote(members: Sequence[Mapping[str, Guess]], threshold: float, word: str) ->
     cast.sort(key=lambda guess: -guess.confidence)
     votes = Counter(parts if sure >= threshold and parts else (word,) for parts, sure in cast)
     return votes.most_common(1)[0][0]
+
+
+def seq2seq_figures(data: Path, networks: Sequence[MorphemeSeq2Seq]) -> list[Figure]:
+    """F on the test words. The pruning threshold is the best on the challenge's training words."""
+    tuning, test = challenge_training_words(data), challenge_test_words(data)
+    runs = sorted({run for word in (*tuning, *test) for run in runs_of(word)})
+    members = [guesses(network, runs) for network in networks]
+
+    def f(voters: Sequence[Mapping[str, Guess]], gold: Analyses, threshold: float) -> float:
+        return split_score(partial(vote, voters, threshold), gold).f
+
+    figures = []
+    for name, voters, published in (
+        ("Seq2seq", members[:1], (0.7804, 0.8018)),
+        (f"Ensemble of {len(members)}", members, (0.7877, 0.8124)),
+    ):
+        threshold = max(THRESHOLDS, key=partial(f, voters, tuning))
+        figures += [
+            Figure(f"{name}: F", f(voters, test, 0), None, published[0]),
+            Figure(
+                f"{name}, pruned below {threshold}: F",
+                f(voters, test, threshold),
+                None,
+                published[1],
+            ),
+        ]
+    return figures
 
 
 def _codes(text: str) -> list[int]:

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from claimscope.analyzers.tdv_inflections import possible_lemmas
 from claimscope.analyzers.tdv_table import (
@@ -18,8 +20,11 @@ from claimscope.analyzers.tdv_table import (
     pack_cells,
 )
 from claimscope.errors import LimitError
-from claimscope.training.lexicon.concept_graph import KINDS, ConceptGraph
-from claimscope.training.lexicon.pointers import Pointer
+from claimscope.models.word_vectors import UNKNOWN, WordVectors
+from claimscope.training.lexicon.concept_graph import KINDS, ConceptGraph, concept_graph
+from claimscope.training.lexicon.pointers import Pointer, find_pointers
+from claimscope.training.lexicon.related import related_pairs
+from claimscope.training.lexicon.senses import Sense
 
 # Each relation's link type and base weight.
 LINKS = {
@@ -33,24 +38,30 @@ LINKS = {
     "negated": ("antonym", -0.3),
     "hypernym": ("hypernym", 0.6),
     "genus": ("hypernym", 0.6),
-    "hypernym_2": ("ancestor", 0.25),
-    "hypernym_3": ("ancestor", 0.1),
+    "hypernym_2": ("hypernym", 0.2),
+    "hypernym_3": ("hypernym", 0.07),
     "hyponym": ("hyponym", 0.2),
     "derivation": ("stem", 0.3),
-    "stem": ("stem", 1.0),
+    "stem": ("stem", 0.6),
     "abbreviation": ("abbreviation", 1.0),
     "strong": ("strong", 0.3),
-    "gloss": ("weak", 0.3),
-    "context": ("context", 0.2),
+    "gloss": ("weak", 0.25),
+    "context": ("context", 0.08),
     "etymology": ("etymology", 0.02),
     "prefix": ("prefix", 0.05),
     "suffix": ("suffix", 0.05),
 }
 # Log-linear weights of the concept graph's sense features and link features.
-SENSE_WEIGHTS = np.array([0.5, -0.7, -0.7, -1.5, -0.3, -1.5], np.float32)
-LINK_WEIGHTS = np.array([1.0, -0.4, 1.0], np.float32)
+SENSE_WEIGHTS = np.array([0.1, -0.7, -0.7, -1.5, 0.0, -1.5], np.float32)
+LINK_WEIGHTS = np.array([1.0, -0.6, 2.0], np.float32)
+# How far a sense gains by fitting its word's use in patents.
+USAGE_WEIGHT = 6.0
+# The factor on links to terms that patents do not use.
+UNUSED_TARGET = 0.4
+# The power to which a link's summed weight is raised.
+DAMPING = 0.5
 # To keep the table small, a reading keeps links in proportion to its word's senses.
-LINKS_FOR_A_SENSE, FEWEST_FOR_A_PATENT_WORD, MOST_LINKS = 4, 12, 40
+LINKS_FOR_A_SENSE, FEWEST_FOR_A_PATENT_WORD, MOST_LINKS = 4, 20, 52
 
 Array = NDArray[Any]
 
@@ -67,33 +78,60 @@ class Links(NamedTuple):
         return Links(*(column[rows] for column in self))
 
 
-def build_table(
-    graph: ConceptGraph, pointers: Sequence[Pointer], patent_words: Sequence[str]
-) -> Table:
-    """`patent_words` run from the most frequent down. The table has no related words yet."""
+def train_tdv(wiktionary: Sequence[Sense], wordnet: Sequence[Sense], usage: WordVectors) -> Table:
+    graph = concept_graph(wiktionary, wordnet)
+    table = build_table(graph, find_pointers(wiktionary, wordnet, usage), usage)
+    return replace(table, related=related_pairs(table, usage))
+
+
+def build_table(graph: ConceptGraph, pointers: Sequence[Pointer], usage: WordVectors) -> Table:
+    """`usage` tells which words and senses patents use. The table has no related words yet."""
     terms = sorted({*graph.words, *(pointer.word for pointer in pointers)})
     index = {term: at for at, term in enumerate(terms)}
     moved = np.array([index[word] for word in graph.words])
     parts = len(PARTS_OF_SPEECH)
     readings = moved[graph.word] * parts + graph.pos
-    sense_weights = np.exp(graph.sense_features @ SENSE_WEIGHTS)
+    weights = np.exp(graph.link_features @ LINK_WEIGHTS)
+    weights *= np.array([LINKS[kind][1] for kind in KINDS], np.float32)[graph.kind]
+    fit = _fit_to_usage(graph, np.abs(weights), usage)
+    sense_weights = np.exp(graph.sense_features @ SENSE_WEIGHTS + USAGE_WEIGHT * fit)
     mass = np.bincount(readings, sense_weights, len(terms) * parts).reshape(-1, parts)
-    rarity = _rarity(index, patent_words)
+    rarity = _rarity(index, usage.words)
 
-    weights = sense_weights[graph.sense] * np.exp(graph.link_features @ LINK_WEIGHTS)
+    weights *= sense_weights[graph.sense]
+    weights[rarity[moved[graph.target]] == 255] *= UNUSED_TARGET
     types = np.array([LINK_TYPES.index(LINKS[kind][0]) for kind in KINDS])[graph.kind]
-    weights *= np.array([LINKS[kind][1] for kind in KINDS])[graph.kind]
     links = _merged(Links(readings[graph.sense], types, moved[graph.target], weights))
 
     in_patents = rarity < 255
     allowed = np.bincount(readings // parts, minlength=len(terms)) * LINKS_FOR_A_SENSE + 1
     allowed = np.clip(allowed, in_patents * FEWEST_FOR_A_PATENT_WORD, MOST_LINKS)
     # Words with only obsolete, slang or proper-name senses are left out, unless patents use them.
-    allowed[(mass.sum(axis=1) < 0.4) & ~in_patents] = 0
+    allowed[(mass.sum(axis=1) < 0.3) & ~in_patents] = 0
     allowed[[index[pointer.word] for pointer in pointers if pointer.replaces]] = 0
     links = _strongest(links, allowed)
     mass[allowed == 0] = 0
     return _packed(terms, links, mass, _pointer_links(pointers, index, mass), rarity)
+
+
+def _fit_to_usage(graph: ConceptGraph, weights: Array, usage: WordVectors) -> Array:
+    """How near each sense's terms lie to its word in patents, beside the word's average sense.
+
+    This is what makes a screw a fastener first and a prison guard last.
+    """
+    rows = usage.rows(graph.words)
+    # A stem is near its word whatever the sense.
+    telling = ~np.isin(graph.kind, [KINDS.index("stem"), KINDS.index("derivation")])
+    shape = len(graph.word), len(usage.words)
+    mixtures = csr_array((weights * telling, (graph.sense, rows[graph.target])), shape)
+    used = np.flatnonzero(rows[graph.word] != UNKNOWN)
+    centres = mixtures[used] @ usage.vectors
+    centres /= np.linalg.norm(centres, axis=1, keepdims=True) + 0.1
+    words = graph.word[used]
+    nearness = np.einsum("ij,ij->i", centres, usage.vectors[rows[words]])
+    fit = np.zeros(len(graph.word), np.float32)
+    fit[used] = nearness - np.bincount(words, nearness)[words] / np.bincount(words)[words]
+    return fit
 
 
 def _rarity(index: dict[str, int], patent_words: Sequence[str]) -> NDArray[np.uint8]:
@@ -121,7 +159,7 @@ def _merged(links: Links) -> Links:
     order = np.lexsort((-np.abs(links.weight), keys))
     firsts = _groups(keys[order])
     totals = np.add.reduceat(links.weight[order], firsts)
-    merged = links.take(order[firsts])._replace(weight=np.sign(totals) * np.sqrt(np.abs(totals)))
+    merged = links.take(order[firsts])._replace(weight=np.sign(totals) * np.abs(totals) ** DAMPING)
     return merged.take(totals != 0)
 
 
