@@ -1,29 +1,63 @@
-"""Multi-word terms."""
+"""Multi-word terms: noun phrases such as "upper shield film", less articles and numerals."""
 
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
+from claimscope.analyzers.terms_decoding import best_labels, outline_of, spans_of
 from claimscope.analyzers.tokens import tokenize
-from claimscope.analyzers.words import STOP_WORDS
+from claimscope.models import weights
+from claimscope.models.tagger import Tagger
 from claimscope.records import Term
 
-
-def find_terms(texts: Sequence[str]) -> list[list[Term]]:
-    """Each text's multi-word terms, in order and without overlap."""
-    return [_content_runs(text) for text in texts]
+PIECE_TOKENS = 1000
+MAX_PIECE_TOKENS = 4000
 
 
-def _content_runs(text: str) -> list[Term]:
-    words, starts, ends = tokenize(text)
-    inside = [
-        w == "-" or (w.isalpha() and len(w) > 2 and w.lower() not in STOP_WORDS) for w in words
-    ]
-    terms = []
-    for is_run, group in groupby(range(len(words)), inside.__getitem__):
-        run = list(group)
-        while run and (words[run[-1]] == "-" or words[run[-1]].endswith(("ed", "ing", "ly"))):
-            run.pop()
-        if is_run and len(run) > 1 + 2 * sum(words[place] == "-" for place in run):
-            start, end = starts[run[0]], ends[run[-1]]
-            terms.append(Term(start, end, text[start:end]))
+class Scorer(Protocol):
+    @property
+    def transitions(self) -> NDArray[np.float32]: ...
+
+    def scores(self, sentences: Sequence[list[str]]) -> NDArray[np.float32]: ...
+
+
+@cache
+def shipped_tagger() -> Tagger:
+    return Tagger(weights.folder("terms"))
+
+
+def find_terms(texts: Sequence[str], tagger: Scorer | None = None) -> list[list[Term]]:
+    """Each text's terms, in order and without overlap. One call for many texts is fastest."""
+    tagger = tagger or shipped_tagger()
+    tokens = [tokenize(text) for text in texts]
+    scores = tagger.scores([words[piece] for words, _, _ in tokens for piece in pieces(words)])
+    # Texts are decoded as one, with a semicolon after each, which no term can cross.
+    outline = "".join(outline_of(words) + ";" for words, _, _ in tokens)
+    ends = np.cumsum([len(words) for words, _, _ in tokens], dtype=np.int64)
+    labels = best_labels(outline, np.insert(scores, ends, 0, axis=0), tagger.transitions)
+
+    terms: list[list[Term]] = [[] for _ in texts]
+    number = offset = 0
+    for first, last in spans_of(outline, labels):
+        while first > offset + len(tokens[number].words):
+            offset += len(tokens[number].words) + 1
+            number += 1
+        start, end = tokens[number].starts[first - offset], tokens[number].ends[last - offset]
+        terms[number].append(Term(start, end, texts[number][start:end]))
     return terms
+
+
+def pieces(words: Sequence[str], size: int = PIECE_TOKENS) -> Iterator[slice]:
+    """Stretches of at least `size` tokens that end with a sentence or clause, where one does."""
+    start, end = 0, size
+    while end < len(words):
+        is_break = words[end - 1] == ";" or (words[end - 1] == "." and words[end].istitle())
+        if is_break or end - start >= MAX_PIECE_TOKENS:
+            yield slice(start, end)
+            start, end = end, end + size
+        else:
+            end += 1
+    yield slice(start, len(words))
