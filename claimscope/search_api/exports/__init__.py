@@ -19,8 +19,10 @@ MEDIA_TYPES: dict[Format, str] = {
 
 
 def format_named(name: str) -> Format:
+    wanted = name.lower().removeprefix(".")
     for known in MEDIA_TYPES:
-        if name.lower().removeprefix(".") == known:
+        # The other commands call their text format "table".
+        if wanted == known or (wanted, known) == ("table", "txt"):
             return known
     raise InputError(f'"{name}" is not a chart format. Use one of {", ".join(MEDIA_TYPES)}.')
 

@@ -25,6 +25,7 @@ FILLS: dict[Shade, str] = {
     "strong": "BFE6DA",
 }
 STRONG = 0.8
+NEAR_MISS = 0.1
 
 
 class Run(NamedTuple):
@@ -75,7 +76,8 @@ def matrix(chart: Chart, hits: Sequence[Hit], title: str, quote_width: int) -> T
         settings = wording.settings_of(element)
         note = Run(f" ({settings})" if settings else "", "faint")
         found = (_evidence(hit.evidence[place], quoted=quote_width > 0) for hit in hits)
-        rows.append([cell(Run(f"{label(place)}  ", "bold"), element.text, note), *found])
+        words = " ".join(element.text.split())
+        rows.append([cell(Run(f"{label(place)}  ", "bold"), words, note), *found])
     return Table(title, [48, *[quote_width or 19] * len(hits)], rows)
 
 
@@ -123,7 +125,7 @@ def _reference_header(hit: Hit) -> Cell:
 def _evidence(evidence: Evidence, quoted: bool) -> Cell:
     score, passage, gap = strength(evidence.score), evidence.passage, is_gap(evidence)
     runs = [Run(f"Gap ({score})" if gap else score, "bold")]
-    if passage and gap and quoted:
+    if passage and gap and quoted and evidence.score >= NEAR_MISS:
         runs.append(Run(f"  nearest passage, {passage.place}\n{passage.text}", "faint"))
     elif passage and not gap:
         runs.append(Run(f"  {passage.place}" + "\n" * quoted, "faint"))

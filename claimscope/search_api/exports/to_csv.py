@@ -20,7 +20,7 @@ def render(chart: Chart) -> bytes:
     writer.writeheader()
     once = _whole_chart(chart)
     for row in _rows(chart):
-        writer.writerow({name: _inert(value or "") for name, value in (row | once).items()})
+        writer.writerow({name: inert(value or "") for name, value in (row | once).items()})
         once = {}
     # Excel reads UTF-8 only after a byte order mark.
     return file.getvalue().encode("utf-8-sig")
@@ -63,7 +63,7 @@ def _whole_chart(chart: Chart) -> dict[str, str | None]:
     }
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running the text as a formula."""
     text = wording.printable(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

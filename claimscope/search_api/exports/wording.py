@@ -20,6 +20,7 @@ STATUSES: dict[Status | None, str] = {
     "uncertain_date": "Date uncertain",
     "published_after_priority": "Published after priority",
     "filed_earlier": "Filed earlier, published later",
+    "after_cutoff": "Not prior art by date",
 }
 _UNWRITABLE = {
     **{code: 0x2400 + code for code in range(0x20) if chr(code) not in "\t\n"},
