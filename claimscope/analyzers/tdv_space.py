@@ -3,6 +3,7 @@
 Weights are integers until the last step, so a text's vector is the same in any batch.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,8 +14,11 @@ from numpy.typing import NDArray
 
 from claimscope.analyzers.tdv_table import DIMENSION_OF, Table
 from claimscope.analyzers.tdv_words import (
+    DIMENSIONS,
     Link,
+    column_of,
     defined_links,
+    defined_weights,
     definitions,
     morpheme_links,
     undefined_links,
@@ -24,13 +28,17 @@ from claimscope.analyzers.words import MAX_WORD_LENGTH, plain_words, stem
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-DIMENSIONS = tuple(dict.fromkeys(DIMENSION_OF.values()))
 LINKS_OF_A_WORD = 64
 # Further unknown words in a text stand only for themselves, which bounds the cost of chemistry.
 DECOMPOSED_IN_A_TEXT = 4
+# About what a rare word's link to itself weighs.
+BARE_WORD_WEIGHT = 0.6
 # Terms outside the table are hashed into this many further terms.
 HASHED_TERMS = 1 << 18
 CACHED_WORDS = 1 << 15
+
+# "Non-magnetic" is one word, the opposite of "magnetic".
+_NON = re.compile(r"non(?<!\wnon)[\s‐‑–-]{1,3}(?=[^\W\d_])")
 
 # Sorting one integer that packs text, column and weight is the quickest way to group links.
 _SCALE = 4096
@@ -54,9 +62,9 @@ class _Rows(NamedTuple):
 
 
 def content_words(text: str) -> list[str]:
-    """Each once. A lone word is kept even if it is a stop word: someone has asked for it."""
-    words = plain_words(text.lower().replace("non-", "non"))
-    if len(words) == 1 and words[0].isalpha() and 1 < len(words[0]) <= MAX_WORD_LENGTH:
+    """Each once. A bare word is kept even if it is a stop word: someone has asked for it."""
+    words = plain_words(_NON.sub("non", text.lower()))
+    if len(words) == 1 and text.isalpha() and 1 < len(words[0]) <= MAX_WORD_LENGTH:
         return words
     return list(filter(stem, dict.fromkeys(words)))
 
@@ -72,7 +80,7 @@ class TdvSpace:
     def links(self, word: str, pos: str | None = None) -> list[Link]:
         found = definitions(self.table, word)
         links = defined_links(self.table, found, pos) if found else morpheme_links(self.table, word)
-        return _strongest(links)
+        return sorted(links, key=lambda link: -abs(link.weight))[:LINKS_OF_A_WORD]
 
     def named(
         self, texts: Sequence[str], links: int | None = None, pos: str | None = None
@@ -124,27 +132,19 @@ class TdvSpace:
         if not (found := definitions(self.table, word)):
             return None
         rarity = min(int(self.table.rarity[definition.lemma]) for definition in found) / 255
-        return self._packed(defined_links(self.table, found, pos), rarity)
+        return _WordVector(_packed(defined_weights(found, pos), rarity), {})
 
     def _undefined_vector(self, word: str, decomposed: bool) -> _WordVector:
-        if decomposed and word.isalpha():
-            return self._packed(morpheme_links(self.table, word), 1.0)
-        return self._packed(undefined_links(word), 0.6)
-
-    def _packed(self, links: list[Link], importance: float) -> _WordVector:
-        packed, hashed = [], {}
-        for kind, term, weight in _strongest(links):
-            listed = self.table.index(term)
-            index = (
-                len(self.table.terms) + crc32(term.encode()) % HASHED_TERMS
-                if listed is None
-                else listed
-            )
-            column = index * len(DIMENSIONS) + DIMENSIONS.index(DIMENSION_OF[kind])
-            packed.append(column << _WEIGHT_BITS | round(weight * importance * _SCALE) + _SCALE)
-            if listed is None:
-                hashed[column] = f"{DIMENSION_OF[kind]}:{term}"
-        return _WordVector(np.array(packed, np.int64), hashed)
+        decomposed = decomposed and word.isalpha()
+        links = morpheme_links(self.table, word) if decomposed else undefined_links(word)
+        weights, hashed = {}, {}
+        for kind, term, weight in links:
+            index = self.table.index(term)
+            if index is None:
+                index = len(self.table.terms) + crc32(term.encode()) % HASHED_TERMS
+                hashed[column_of(index, kind)] = f"{DIMENSION_OF[kind]}:{term}"
+            weights[column_of(index, kind)] = weight
+        return _WordVector(_packed(weights, 1.0 if decomposed else BARE_WORD_WEIGHT), hashed)
 
     def _listed_name(self, column: int) -> str:
         index, dimension = divmod(column, len(DIMENSIONS))
@@ -152,8 +152,11 @@ class TdvSpace:
         return f"{DIMENSIONS[dimension]}:{self.table.terms[index]}" if is_listed else ""
 
 
-def _strongest(links: list[Link]) -> list[Link]:
-    return sorted(links, key=lambda link: -abs(link.weight))[:LINKS_OF_A_WORD]
+def _packed(weights: dict[int, float], importance: float) -> NDArray[np.int64]:
+    columns = np.fromiter(weights, np.int64)
+    levels = np.rint(np.fromiter(weights.values(), float) * (importance * _SCALE)).astype(np.int64)
+    strongest = np.argsort(-np.abs(levels), kind="stable")[:LINKS_OF_A_WORD]
+    return (columns << _WEIGHT_BITS | levels + _SCALE)[strongest]
 
 
 def _summed(texts: list[list[_WordVector]], links: int | None) -> _Rows:

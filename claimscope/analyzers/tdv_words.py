@@ -1,5 +1,6 @@
 """One word's links: from the table, through its lemma, or else from its morphemes."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from math import hypot
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from claimscope.analyzers.morphology import decompose
 from claimscope.analyzers.tdv_inflections import possible_lemmas
 from claimscope.analyzers.tdv_table import DIMENSION_OF, Reading, Table
 
+DIMENSIONS = tuple(dict.fromkeys(DIMENSION_OF.values()))
+_DIMENSION_INDEX = {kind: DIMENSIONS.index(name) for kind, name in DIMENSION_OF.items()}
 # Beside a unit vector of a word's other links.
 OWN_WEIGHT = 0.65
 AFFIX_WEIGHT = 0.15
@@ -59,16 +62,32 @@ def _listed(table: Table, index: int | None, depth: int) -> list[Definition]:
     return found
 
 
-def defined_links(table: Table, found: list[Definition], pos: str | None = None) -> list[Link]:
-    """A part of speech that the word cannot have is ignored."""
+def column_of(term: int, kind: str) -> int:
+    return term * len(DIMENSIONS) + _DIMENSION_INDEX[kind]
+
+
+def defined_weights(found: list[Definition], pos: str | None = None) -> dict[int, float]:
+    """A unit vector by column. A part of speech that the word cannot have is ignored."""
     found = [d for d in found if d.reading.pos == pos] or found
-    terms = table.terms
-    links = []
+    totals: dict[int, float] = defaultdict(float)
     for _, reading, share in found:
-        scale = share / hypot(*(weight for *_, weight in reading.links))
-        links += [Link(kind, terms[term], weight * scale) for kind, term, weight in reading.links]
-    own = OWN_WEIGHT / sum(d.share for d in found)
-    return _unit([*(Link("synonym", terms[d.lemma], own * d.share) for d in found), *_unit(links)])
+        scale = share / hypot(*[weight for _, _, weight in reading.links])
+        for kind, term, weight in reading.links:
+            totals[column_of(term, kind)] += weight * scale
+    own = OWN_WEIGHT * hypot(*totals.values()) / sum(d.share for d in found)
+    for lemma, _, share in found:
+        totals[column_of(lemma, "synonym")] += own * share
+    length = hypot(*totals.values()) or 1
+    return {column: total / length for column, total in totals.items()}
+
+
+def defined_links(table: Table, found: list[Definition], pos: str | None = None) -> list[Link]:
+    """`defined_weights` with each link's type, which the likeliest reading decides."""
+    ranked = sorted(found, key=lambda d: (d.reading.pos == pos, d.share))
+    named = [(kind, term) for d in ranked for kind, term, _ in d.reading.links]
+    named += [("synonym", d.lemma) for d in found]
+    names = {column_of(term, kind): (kind, table.terms[term]) for kind, term in named}
+    return [Link(*names[column], weight) for column, weight in defined_weights(found, pos).items()]
 
 
 def undefined_links(word: str) -> list[Link]:
