@@ -25,12 +25,11 @@ def mappings(
 ) -> None:
     """Print the settings and mappings of a patent index, for the create-index API."""
     from claimscope.analyzers.enrich import Enricher
+    from claimscope.indexer.pipeline import metadata_of
     from claimscope.stores.elastic.address import checked_name
     from claimscope.stores.elastic.indices import definition
-    from claimscope.stores.protocol import Metadata
 
-    enricher = Enricher(encoder)
-    body = definition(Metadata(encoder, enricher.dimensions, dict(enricher.models)), shards)
+    body = definition(metadata_of(encoder, Enricher(encoder)), shards)
     if template:
         body = {"index_patterns": [template], "template": body}
     else:

@@ -31,7 +31,13 @@ class Version:
 
     @property
     def metadata(self) -> Metadata:
-        return msgspec.convert(self.meta[MARK], Metadata)
+        try:
+            return msgspec.convert(self.meta[MARK], Metadata)
+        except msgspec.ValidationError as error:
+            raise IncompatibleIndexError(
+                f"The _meta of {self.index} is not what this release writes ({error}). Copy its "
+                "records to a new index with `claimscope enrich`."
+            ) from None
 
     @property
     def space_id(self) -> str | None:
@@ -52,8 +58,8 @@ class Version:
 
 
 def definition(metadata: Metadata, shards: int | None = None) -> Json:
-    passage_dimensions = getattr(metadata, "passage_dimensions", min(metadata.dimensions, 128))
-    body = index_body(metadata.dimensions, passage_dimensions, shards or count_setting("SHARDS"))
+    shards = shards or count_setting("SHARDS")
+    body = index_body(metadata.dimensions, metadata.passage_dimensions, shards)
     body["mappings"]["_meta"] = {MARK: asdict(metadata)}
     return body
 

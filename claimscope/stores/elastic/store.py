@@ -43,7 +43,7 @@ class ElasticStore:
 
     def state(self) -> State | None:
         version = indices.current(self._connection, self._name)
-        return version and State(version.metadata, version.space_id)
+        return State(version.metadata, version.space_id) if version else None
 
     def find(self, search: Search) -> Found:
         return find(search, self._search)
