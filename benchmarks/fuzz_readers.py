@@ -30,8 +30,9 @@ STALL_SECONDS = 10
 LONGEST_TEXT = 120_000
 PIECES = re.compile(rb"<[^<>]{1,200}>|\"[^\"\n]{0,80}\"|\d+|[^\n]{1,200}\n")
 ODD_VALUES = [
-    *b"< > & &#0; &#xD800; &#99999999999; &agr; &x; <![CDATA[ ]]> <!-- --> <?xml <p> </p> <claim/>".split(),
-    *b"\" ' , ; { } [ ] [] {} null true NaN -1 0 1e999 00000000 99999999 31/02/20 \\ud800 .sub.".split(),
+    *b"< > & &#0; &#xD800; &#99999999999; &agr; &x; <![CDATA[ ]]> <!-- --> <?xml".split(),
+    *b"<p> </p> <claim/> .sub. \\ud800 31/02/20".split(),
+    *b"\" ' , ; { } [ ] [] {} null true NaN -1 0 1e999 00000000 99999999".split(),
     *(text.encode() for text in ("", " ", "\t", "\r", "\n", "\0", "²", "٣", "１", "İ", "\ufdd0")),
     b"\xff",
     b"9" * 5000,
@@ -55,8 +56,7 @@ def seeds(paths: list[Path]) -> list[tuple[str, bytes]]:
         content = file.read_bytes()
         if is_text(content) and len(content) > LONGEST_TEXT:
             content = content[: LONGEST_TEXT // 2] + content[-LONGEST_TEXT // 2 :]
-        if not file.stem.endswith("-scan"):  # OCR takes seconds a page.
-            found.append((file.parent.name, content))
+        found.append((file.parent.name, content))
         if file.suffix == ".xml" and len(content) < 12_000:
             patents = [result for result in read(file) if isinstance(result, Patent)] * 3
             found.append(("records", msgspec.json.Encoder().encode_lines(patents)))
@@ -135,6 +135,8 @@ def main() -> int:
     parser.add_argument("--out", type=Path, required=True)
     arguments = parser.parse_args()
     faulthandler.enable()
+    # OCR takes seconds a page, and is not our parser.
+    sys.modules["tesserocr"] = None  # type: ignore[assignment]
     signal.signal(signal.SIGPROF, stall)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     arguments.out.mkdir(parents=True, exist_ok=True)

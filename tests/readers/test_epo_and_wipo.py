@@ -1,3 +1,5 @@
+import csv
+import io
 from functools import reduce
 
 import pytest
@@ -43,11 +45,15 @@ BIBLIO = f"""<exchange-document family-id="0123"><bibliographic-data>{REFERENCE}
 <priority-claims><priority-claim><document-id><doc-number>US20070900100</doc-number>
 <date>20071227</date></document-id><document-id><doc-number>11/900,100</doc-number></document-id>
 </priority-claim></priority-claims><parties><applicants>
-<applicant data-format="epodoc"><applicant-name><name>EXAMPLE KK [JP]</name></applicant-name></applicant>
-<applicant data-format="original"><applicant-name><name>例株式会社</name></applicant-name></applicant>
+<applicant data-format="epodoc"><applicant-name><name>EXAMPLE KK [JP]</name></applicant-name>
+</applicant>
+<applicant data-format="original"><applicant-name><name>例株式会社</name></applicant-name>
+</applicant>
 </applicants></parties>
-<invention-title lang="fr">Verrou</invention-title><invention-title lang="en">Latch</invention-title>
-<references-cited><citation cited-phase="APP"><patcit dnum="US5000100A"/></citation></references-cited>
+<invention-title lang="fr">Verrou</invention-title>
+<invention-title lang="en">Latch</invention-title>
+<references-cited><citation cited-phase="APP"><patcit dnum="US5000100A"/></citation>
+</references-cited>
 </bibliographic-data></exchange-document>"""
 FRONT_PAGE = Patent(
     "WO2009000001A2",
@@ -163,3 +169,18 @@ def test_epo_full_text_table(read_bytes):
         Patent("EP0600003A1", "Verrou", **dated),
     ]
     assert "line 7: The line has 3 columns" in failure
+
+
+@pytest.mark.parametrize(("separator", "line_end"), [("\t", "\r"), (";", "\r\n"), (",", "\n")])
+def test_epo_full_text_saved_by_a_spreadsheet(read_one, separator, line_end):
+    start = ["EP", "600001", "A1", "1994-06-08", "EN"]
+    rows = [[*start, "Title", "Latch, or bolt"], [*start, "ABSTR", '<p num="1">A; b.</p>']]
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator=line_end).writerows(rows)
+    expected = Patent("EP0600001A1", "Latch, or bolt", "A; b.", publication_date="1994-06-08")
+    assert read_one(text.getvalue()) == expected
+
+
+def test_epo_full_text_cut_short(read_bytes):
+    (patent,), (failure,) = read_bytes("EP\t0600001\tA1\t1994-06-08\ten\tDESCR\t<p>One.</p><p>Tw")
+    assert (patent.description, "cut short" in failure) == (["One.", "Tw […]"], True)

@@ -22,7 +22,8 @@ CLAIMED_DATES = (
     "pct_filing_date",
 )
 # Expectations that the file shows to be wrong or cannot meet: the value to expect, and why.
-CORRECTIONS = {}
+GARBLED_CLASS = {"first_ipc": (None, 'the text layer has "H02. 7/4" for H02J 7/14')}
+CORRECTIONS = {"ocr-text/US8963494B2.txt": GARBLED_CLASS, "pdf/US8963494B2.pdf": GARBLED_CLASS}
 
 
 def expected_values(case):

@@ -18,12 +18,16 @@ _BY_START = [
     (rb"\s*(?:\{\s*[\"}]|\[\s*(?:\{|\]\s*$))", "json_records.read_json"),
     (rb"(?:[^\r\n]{0,200}[\r\n]++){0,5}PATN *[\r\n]", "uspto_aps.read_aps"),
 ]
+_EPO_FULL_TEXT_ROW = (
+    rb'(?i)(?<![^\r\n])[ "]?EP[ "]?([\t;,])[ "]?\d+[ "]?\1(?:[^\t;,\n]{0,24}\1){3}'
+    rb'[ "]?(?:TITLE|ABSTR|DESCR|CLAIM|PDFEP)[ ".]?\1'
+)
 # A file whose first record is broken, or that was cut out of a larger one.
 _BY_LATER_LINE = [
     (rb'\n\{\s*"[^\n]*"publication_number"|\n\{\s*"publication_number"', "json_records.read_json"),
     (rb"\n<\?xml |\n<!DOCTYPE (?i:us-patent|patdoc|patent-app)", "xml_documents.read_xml"),
     (rb"\nPATN *\r?\nWKU ", "uspto_aps.read_aps"),
-    (rb"(?m)^EP\t\d+\t[A-Z]\d?\t[^\t]{6,24}\t\w*\t[A-Z]{5}\t", "epo_full_text.read_full_text"),
+    (_EPO_FULL_TEXT_ROW, "epo_full_text.read_full_text"),
 ]
 # Drawings, chemistry files, DTDs and notes travel with patents in offices' archives.
 _COMPANION = re.compile(

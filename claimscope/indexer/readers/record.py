@@ -157,12 +157,14 @@ def _classes(value: Any, field: str) -> list[str]:
 def cited_documents(value: Any) -> list[Citation]:
     """What is not a patent's number, such as a journal article, is left out."""
     citations = []
-    for cited in _NUMBER_SEPARATOR.split(value) if isinstance(value, str) else _items(value):
-        flag = None
+    for cited in _items(_NUMBER_SEPARATOR.split(value) if isinstance(value, str) else value):
+        flag: Any = None
         if isinstance(cited, dict):
-            cited, flag = cited.get("publication_number"), cited.get("by_examiner")
+            flag = cited.get("by_examiner")
+            cited = cited.get("publication_number")
         elif isinstance(cited, Citation):
-            cited, flag = cited.publication_number, cited.by_examiner
+            flag = cited.by_examiner
+            cited = cited.publication_number
         if flag is not None and not isinstance(flag, bool):
             flag = _FLAGS.get(_text(flag, "by_examiner").lower())
         if isinstance(cited, str):

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from claimscope.dates import DateOrder
 from claimscope.errors import LimitError
@@ -39,7 +40,7 @@ class Source:
 
     name: str
     head: bytes
-    stream: io.BufferedReader
+    stream: "io.BufferedReader[Any]"
 
     def read_all(self) -> bytes:
         content = io.BytesIO()

@@ -44,7 +44,7 @@ _ID_PARTS = {"country": 0, "doc-number": 1, "kind": 2, "date": 3}
 _CLASS_PARTS = ("section", "class", "subclass", "main-group", "subgroup")
 _NAME_PARTS = ("first-name", "middle-name", "last-name", "orgname", "name")
 _NAME_FORMATS = ("original", "intermediate", "docdba")
-_RESIDENCE = re.compile(r"[\s,]*(?:\[[A-Z]{2}\])?$")
+_RESIDENCE = re.compile(r"\[[A-Z]{2}\]$")
 _NOT_LATIN = re.compile(r"[\u0370-\u1cff\u3040-\ud7ff]")
 # DOCDB's phases and MAREC's sources; the rest are search and examination reports.
 _NOT_EXAMINER = ("APP", "OPP", "FOP", "TPO", "115", "APL")
@@ -210,7 +210,7 @@ def _names(parties: list[Element]) -> list[str]:
     for party in parties:
         parts = {part.tag: text_of(part) for part in party.iter(*_NAME_PARTS)}
         name = full_name(*(parts[tag] for tag in _NAME_PARTS if tag in parts))
-        name = _RESIDENCE.sub("", name) if name.endswith((",", "]")) else name
+        name = _RESIDENCE.sub("", name).rstrip(", ")
         formats.setdefault(party.get("data-format") or party.get("format"), []).append(name)
     for preferred in _NAME_FORMATS:
         if preferred in formats and not _NOT_LATIN.search("".join(formats[preferred])):

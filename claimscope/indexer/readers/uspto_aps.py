@@ -25,7 +25,7 @@ from claimscope.records import Patent
 Lines = list[tuple[str, str]]
 
 _START = re.compile(rb"PATN(?<![^\r\n]PATN) {0,80}[\r\n]")
-_CODE = re.compile(r"\n([A-Z][A-Z\d]{1,3})(?![^ \n])")
+_CODE = re.compile(r"\n([A-Z][A-Z\d]{1,3})(?!\S)")
 _DESCRIPTION = ("GOVT", "PARN", "BSUM", "DRWD", "DETD")
 _GROUPS = {"PATN", "INVT", "ASSG", "PRIR", "REIS", "RLAP", "CLAS", "UREF", "FREF", "OREF", "LREP"}
 _GROUPS |= {"PCTA", "ABST", "CLMS", "DCLM", *_DESCRIPTION}
@@ -57,8 +57,9 @@ def read_aps(source: Source, options: ReadOptions) -> Iterator[Result]:
 
 def _read(source: Source, position: str, text: str) -> Iterator[Result]:
     # Nothing marks a patent's end, but its claims come last and end with a full stop.
-    claimed = "\nCLMS" in text or "\nDCLM" in text or "\rCLMS" in text or "\rDCLM" in text
+    claimed = "CLMS" in text or "DCLM" in text
     is_cut = not text.endswith(("\n", "\r")) and not (claimed and text.rstrip().endswith("."))
+    is_cut |= not claimed and "\nDETD" in text and "\nNCL " in text
     patent = _patent(_groups(f"{text} {CUT_MARK}" if is_cut else text))
     yield patent
     if is_cut:

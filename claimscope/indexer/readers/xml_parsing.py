@@ -3,6 +3,7 @@
 import re
 import threading
 from html import escape
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -10,7 +11,7 @@ from claimscope.errors import InputError
 from claimscope.indexer.merge import CUT_MARK
 from claimscope.indexer.readers.symbols import referenced
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _NAMESPACES = re.compile(rb'(?<=<)\w+:|(?<=</)\w+:| xmlns(?::\w+)?="[^"<]*"')
 _ATTRIBUTE_PREFIX = re.compile(r"""(?<=\s)(\w{1,20}):(?=[\w-]{1,40}=["'])""")
@@ -33,7 +34,6 @@ class _Parsers(threading.local):
                 remove_comments=True,
                 remove_pis=True,
                 collect_ids=False,
-                huge_tree=True,
             )
             for recover in (False, True)
         )

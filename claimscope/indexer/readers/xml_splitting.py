@@ -42,7 +42,7 @@ class Document(NamedTuple):
 
 def documents(chunks: Iterable[bytes]) -> Iterator[Document]:
     chunks = iter(chunks)
-    data, start, prolog = b"", 0, b""
+    data, start, prolog, unclosed = b"", 0, b"", b""
     while True:
         tag = ROOT_TAG.search(data, start)
         end = tag.start() if tag else max(start, len(data) - _LONGEST_TAG)
@@ -60,15 +60,20 @@ def documents(chunks: Iterable[bytes]) -> Iterator[Document]:
             content: bytes | None = b""
             start = tag.end()
         else:
-            content, data, start = _rest_of_document(tag, chunks, keep=root in PATENT_ROOTS)
+            content, data, start = _rest_of_document(tag, chunks, root in PATENT_ROOTS, unclosed)
+            if content and not content.endswith(tag[2] + b">"):
+                unclosed = data
         yield Document(root, prolog, content)
         prolog = b""
 
 
 def _rest_of_document(
-    tag: re.Match[bytes], chunks: Iterator[bytes], keep: bool
+    tag: re.Match[bytes], chunks: Iterator[bytes], keep: bool, unclosed: bytes
 ) -> tuple[bytes | None, bytes, int]:
-    """The document that `tag` opens, and the buffer and offset at which to go on."""
+    """The document that `tag` opens, and the buffer and offset at which to go on.
+
+    `unclosed` is a buffer in which a document lacked its end, so that a long search may not pay.
+    """
     data, start, searched = tag.string, tag.start(), tag.end()
     closing = b"</" + tag[2] + b">"
     pieces: list[bytes] = []
@@ -76,7 +81,7 @@ def _rest_of_document(
     while True:
         # Searching for one tag is many times faster than for all. If a cut document runs into the
         # next, the two are parted later.
-        end = data.find(closing, searched) if keep else -1
+        end = data.find(closing, searched) if keep and data is not unclosed else -1
         if end >= 0:
             end += len(closing)
         elif other := _next_root(data, searched, keep):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -11,7 +12,7 @@ from claimscope.indexer.readers.xml_markup import claim_blocks, prose_blocks
 from claimscope.indexer.readers.xml_parsing import Element
 
 # An element, or its markup.
-Section = Element | str | None
+Section: TypeAlias = Element | str | None
 
 _PRINTED_NUMBER = re.compile(r"[\[【] ?(\d{3,5}) ?[\]】]\s*")
 # What the EPO's text-only service leaves in the text for page breaks and images.
