@@ -1,5 +1,6 @@
 """Ingest: merge each record into the stored one, enrich what changed, commit in batches."""
 
+import os
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
@@ -33,6 +34,8 @@ WINDOW_CHARACTERS = 4_000_000
 JOB_PATENTS = 4
 # Starting workers costs more than enriching this few.
 HANDFUL = 24
+# With the shipped encoder, this many outrun the process that writes; more would only take memory.
+USEFUL_WORKERS = 12
 
 
 def ingest(
@@ -45,7 +48,7 @@ def ingest(
     """`encoder` defaults to the index's own. `workers` defaults to a process a core; 0 is none."""
     if state := store.state():
         require_format(store.location, state.metadata)
-        if encoder not in (None, state.metadata.encoder):
+        if _lasting_name(encoder) not in (None, state.metadata.encoder):
             raise IncompatibleIndexError(
                 f"The index at {store.location} was not built with the encoder {encoder}. "
                 f"Leave --encoder out, or switch with `claimscope reindex --encoder {encoder}`."
@@ -60,7 +63,13 @@ def ingest(
 
 
 def metadata_of(encoder: str | None, enricher: Enricher) -> Metadata:
-    return Metadata(encoder, enricher.dimensions, enricher.passage_dimensions, enricher.models)
+    dimensions = enricher.dimensions, enricher.passage_dimensions
+    return Metadata(_lasting_name(encoder), *dimensions, enricher.models)
+
+
+def _lasting_name(encoder: str | None) -> str | None:
+    """Later commands must find an encoder's folder from any working directory."""
+    return os.path.abspath(encoder) if encoder and os.path.isdir(encoder) else encoder
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +91,7 @@ class Ingest:
             raise InputError("The number of workers cannot be negative.")
         self._enricher = Enricher(encoder)
         self.metadata = metadata_of(encoder, self._enricher)
-        self._workers = usable_cores() if workers is None else workers
+        self._workers = _default_workers(encoder) if workers is None else workers
         self._pool: Pool | None = None
         self._progress = progress
         self._counts: Counter[str] = Counter()
@@ -217,6 +226,10 @@ class Ingest:
     def _report(self) -> None:
         if self._progress:
             self._progress(self.summary())
+
+
+def _default_workers(encoder: str | None) -> int:
+    return usable_cores() if encoder else min(usable_cores(), USEFUL_WORKERS)
 
 
 def _fills_batch(changes: list[_Change]) -> bool:

@@ -211,6 +211,15 @@ def test_a_full_disk(job, small_disk, kilobytes):
     job.check_recovery(index, told)
 
 
+def test_an_index_on_a_read_only_disk_can_be_searched(job, small_disk):
+    index = job.index_at(small_disk / "index")
+    job.finish(index)
+    subprocess.run(["mount", "-o", "remount,ro", small_disk], check=True)
+    assert contents(index) == job.expected
+    with pytest.raises(StoreError, match="writable"):
+        job.finish(index)
+
+
 def test_searches_see_whole_patents_during_an_ingest_and_a_reindex(job, tmp_path):
     index = tmp_path / "index"
     job.finish(index, dump(tmp_path / "old.jsonl", [record(serial) for serial in SERIALS]))

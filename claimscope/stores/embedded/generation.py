@@ -1,10 +1,7 @@
 """One build of the index: a SQLite file and a tantivy index that belong together."""
 
 import threading
-from functools import cached_property
 from pathlib import Path
-
-import tantivy
 
 from claimscope.stores.embedded import inverted
 from claimscope.stores.embedded.database import Database, Mode
@@ -37,7 +34,7 @@ class Generation:
                 version, known = self.database.version(), self._snapshot
                 if known and known.version == version:
                     return known
-                self._words.reload()
+                searcher = inverted.open_searcher(self.path / "words")
                 with self.database.transaction():
                     # After a further commit, the words may have lost ids that were live.
                     if self.database.version() != version:
@@ -45,12 +42,8 @@ class Generation:
                     rows = self.database.rows(
                         *((known.rows, known.version) if known else (None, 0))
                     )
-                self._snapshot = Snapshot(version, rows, self._words.searcher(), self.database)
+                self._snapshot = Snapshot(version, rows, searcher, self.database)
                 return self._snapshot
-
-    @cached_property
-    def _words(self) -> tantivy.Index:
-        return inverted.open_index(self.path / "words")
 
     def _connect(self, mode: Mode) -> Database:
         return Database(self.path / "records.sqlite", self.manifest.metadata.dimensions, mode)

@@ -1,5 +1,7 @@
 """The tantivy index: stems for BM25, word positions for Boolean search, and keywords."""
 
+import os
+import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import get_args
@@ -18,6 +20,7 @@ from claimscope.stores.fields import keywords, texts
 # into the next. No word contains an underscore.
 _FILLER = "_"
 _PARAGRAPH_BREAK = f" {_FILLER}" * MAX_DISTANCE + " "
+_COMMIT = "meta.json"
 
 
 def _schema() -> tantivy.Schema:
@@ -49,6 +52,25 @@ def open_index(path: Path) -> tantivy.Index:
         "words", words.filter(tantivy.Filter.custom_stopword([_FILLER])).build()
     )
     return index
+
+
+def open_searcher(path: Path) -> tantivy.Searcher:
+    """The last commit. It holds its files open, whatever writers do next."""
+    if os.access(path, os.W_OK):
+        return tantivy.Index.open(str(path)).searcher()
+    # Tantivy writes a lock file even to read, so a read-only index is opened through links.
+    while True:
+        commit = (path / _COMMIT).read_bytes()
+        with tempfile.TemporaryDirectory() as view:
+            Path(view, _COMMIT).write_bytes(commit)
+            for file in path.iterdir():
+                if file.name != _COMMIT and not file.name.startswith("."):
+                    Path(view, file.name).symlink_to(file)
+            try:
+                return tantivy.Index.open(view).searcher()
+            except ValueError:
+                if (path / _COMMIT).read_bytes() == commit:  # Else a writer merged files away.
+                    raise
 
 
 def document(id_: int, enriched: EnrichedPatent) -> tantivy.Document:

@@ -33,7 +33,7 @@ from claimscope.stores.protocol import (
 T = TypeVar("T")
 
 SCAN_PAGE = 64
-NEARLY_FULL_BYTES = 64 << 20
+NEARLY_FULL_BYTES = 1 << 20
 
 
 class EmbeddedStore:
@@ -199,9 +199,10 @@ class EmbeddedStore:
 
     def _advice(self, error: Exception) -> str:
         full = any(sign in str(error) for sign in ("No space left", "is full", "quota"))
-        if full or (
-            self._folder.is_dir() and shutil.disk_usage(self._folder).free < NEARLY_FULL_BYTES
-        ):
+        # SQLite reports some failures to grow a file only as an I/O error.
+        if "disk I/O error" in str(error):
+            full = shutil.disk_usage(self._folder).free < NEARLY_FULL_BYTES
+        if full:
             return (
                 f"The disk that holds {self.location} is full. What was committed is safe: "
                 "free some space and run the command again."
