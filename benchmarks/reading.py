@@ -25,7 +25,7 @@ def documents(path: str) -> Iterator[bytes]:
     """The cheapest split that we know, for readers that take one document at a time."""
     with open(path, "rb") as file:
         rest = b""
-        while chunk := file.read(1 << 20):
+        while chunk := file.read(1 << 19):
             *whole, rest = (rest + chunk).split(DECLARATION)
             yield from (DECLARATION + document for document in whole if document)
         yield DECLARATION + rest
@@ -97,6 +97,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source", help="the folder of format samples")
     parser.add_argument("--megabytes", type=int, default=100)
+    parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--peers", metavar="PYTHON")
     parser.add_argument("--measure", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
@@ -111,8 +112,8 @@ def main() -> None:
         while file.tell() < arguments.megabytes * 2**20:
             file.write(week)
         file.flush()
-        for python, name in runs:
-            subprocess.run([python, __file__, file.name, "--measure", name], check=False)
+        for python, name in runs * arguments.rounds:
+            subprocess.run([python, __file__, file.name, "--measure", name], check=True)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 from claimscope.analyzers.claim_numbers import is_cancelled, number_prefix, split_claims
 
+# No cancelled claim starts so, which spares most claims the full tests.
+_OPENINGS = ("The ", "A ", "An ", "Method ", "Apparatus ", "Process ", "Device ")
 _LONGEST_HEADING = 200
 _SPANISH_ORDINAL = re.compile(r"(?<!\S)([I\d]{1,3})\s?[aªº]?\s?\.-(?=\s)")
 # OCR often reads the full stop that ends a claim as a comma.
@@ -17,7 +19,7 @@ def live_claims(claims: Iterable[tuple[str, str]]) -> list[str]:
     live: list[str] = []
     expected = 1
     for label, text in claims:
-        if text.startswith((f"{expected}. The ", f"{expected}. A ")):
+        if text.startswith(start := f"{expected}. ") and text.startswith(_OPENINGS, len(start)):
             number = expected
         elif is_cancelled(text):
             continue

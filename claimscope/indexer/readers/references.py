@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from string import ascii_uppercase, digits
 from typing import NamedTuple
 
@@ -35,6 +36,7 @@ class Reference(NamedTuple):
     date: str = ""
 
 
+@lru_cache(maxsize=1 << 14)
 def office_date(text: str) -> str | None:
     """As much of a YYYYMMDD date as is possible: 19990231 gives 1999-02."""
     for written in (text, text[:6], text[:4]) if len(text) == 8 else (text,):
@@ -49,8 +51,10 @@ def publication_number(reference: Reference) -> str:
         raise InputError("It has no publication number. Download it again.")
     if kind not in _KINDS or number.endswith(kind):
         kind = ""
-    if country == "US" and number[0].isdecimal():
-        return canonical_number(f"US{number.lstrip('0').replace('/0', '0')}{kind}")
+    if country == "US":
+        plain = number.lstrip("0").replace("/0", "0")
+        if plain.removeprefix("D").isdecimal():
+            return canonical_number(f"US{plain}{kind}")
     return canonical_number(f"{number} {kind}", _OLD_COUNTRIES.get(country, country))
 
 

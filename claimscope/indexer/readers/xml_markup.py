@@ -16,11 +16,14 @@ Blocks = tuple[list[str], list[str]]
 # XML allows no control characters, so these cannot be confused with text.
 _BLOCK, _LINE, _RAISED = "\x01", "\x02", "\x03"
 _END = "/"
+# A line end in the source is a space, and has the spaces around it collapsed.
+_SPACE = "\n"
 _PARAGRAPHS = {"p", "heading", "paragraph", "PARA", "H"}
 _LINES = {"claim-text", "br", "li", "dt", "row", "tr", "title", "CLMSTEP", "ROW", "TITLE"}
 _SPACED = {"entry", "td", "th", "dd", "mtd", "mspace", "img", "image", "maths", "ENTRY", "EMI"}
 _SUPERSCRIPTS = {"sup", "superscript", "SP"}
-_TAG = re.compile(r"<([^>]*)>")
+# A bold reference numeral, and the step from one cell to the next, are common enough to take whole.
+_TAG = re.compile(r"<(b>[0-9]{1,3}</b|/entry>\n?<entry/?|[^>]*+)>")
 _SOUND_TAG = re.compile(
     r"""(/?)(?:\w++:)?(?!us-patent-)([^\s<>/!?"'&=]++)(?:\s++[^\s=<]++\s*+=\s*+(?:"[^"]*"|'[^']*'))*+"""
     r"\s*+(/?)"
@@ -58,6 +61,8 @@ def _parts(tag: str) -> tuple[str, int]:
 
 
 def _meaning(tag: str, blocks: set[str]) -> str:
+    if ">" in tag:
+        return tag[2:-3] if tag[0] == "b" else _SPACE
     name, step = _parts(tag)
     number = _NUMBER.search(tag)
     start = _BLOCK + (number[1] if number else "") + _BLOCK
@@ -70,7 +75,7 @@ def _meaning(tag: str, blocks: set[str]) -> str:
     if name in _LINES or name in _PARAGRAPHS:
         return _LINE
     if name in _SPACED:
-        return " " if step < 1 else ""
+        return _SPACE if step < 1 else ""
     return _RAISED if name in _SUPERSCRIPTS and step > 0 else ""
 
 
