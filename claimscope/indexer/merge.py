@@ -4,6 +4,7 @@ import re
 from dataclasses import fields, replace
 from typing import Any
 
+from claimscope.analyzers.language import is_english
 from claimscope.dates import IN_ORDER
 from claimscope.indexer.description_parts import with_both_parts
 from claimscope.numbers import split_number, without_kind
@@ -24,14 +25,10 @@ def merge(stored: Patent, new: Patent) -> Patent:
         known = getattr(stored, name)
         if known and values[name][-1].endswith(CUT_MARK) and len(known) >= len(values[name]):
             values[name] = known
-    if values["description"] == stored.description:
-        values["paragraph_numbers"] = stored.paragraph_numbers or (
-            new.paragraph_numbers if new.description == stored.description else []
-        )
-    elif values["description"] == new.description:
-        values["paragraph_numbers"] = new.paragraph_numbers
-    else:
-        values["paragraph_numbers"] = []
+    numbered = (
+        p.paragraph_numbers for p in (new, stored) if p.description == values["description"]
+    )
+    values["paragraph_numbers"] = next(filter(None, numbered), [])
     for name in (f"{field}_date" for field in IN_ORDER):
         if (getattr(stored, name) or "").startswith(values[name] or ""):
             values[name] = getattr(stored, name)
@@ -50,8 +47,9 @@ def _is_thin(patent: Patent) -> bool:
 def _what_a_listing_would_degrade(stored: Patent, merged: Patent) -> dict[str, Any]:
     kept: dict[str, Any] = {}
     for name in ("title", "abstract"):
-        if _is_excerpt(getattr(merged, name), getattr(stored, name)):
-            kept[name] = getattr(stored, name)
+        text, whole = getattr(merged, name), getattr(stored, name)
+        if _is_excerpt(text, whole) or (whole and is_english([whole]) and not is_english([text])):
+            kept[name] = whole
     if stored.claims:
         listed_claim, first = (_CLAIM_NUMBER.sub("", p.claims[0]) for p in (merged, stored))
         if _is_excerpt(listed_claim, first):

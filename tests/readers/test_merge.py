@@ -25,6 +25,7 @@ FULL = Patent(
     [
         {},
         {"title": "GATE LATCH", "abstract": "A latch holds…"},
+        {"title": "Riegel für ein Tor und Verfahren zu seiner Herstellung"},
         {"claims": ["A latch."]},
         {"filing_date": "2001"},
         {"ipc": ["E05C"], "inventors": ["ADA EXAMPLE"]},
@@ -42,6 +43,7 @@ def test_thin_record_degrades_nothing(thin):
     "change",
     [
         {"title": "Door latch"},
+        {"description": FULL.description, "paragraph_numbers": ["", "0002"]},
         {"claims": ["1. A bolt."]},
         {"filing_date": "2002"},
         {"ipc": ["A01B 1/00"]},
