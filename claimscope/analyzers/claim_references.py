@@ -38,7 +38,8 @@ _EARLIER_AFTER = re.compile(rf" (?:{_EARLIER}|qui précèdent)(?= )")
 _BEFORE = re.compile(
     r" (?P<lead>(?:as )?(?:(?:claimed|defined|recited|described|set (?:forth|out)|specified|stated"
     r"|disclosed) (?:in|by) |accord(?:ing|ance) (?:to |with )?|in accordance (?:with|to) "
-    r"|as (?:in|per) |pursuant to |nach |gemä(?:ß|ss) |selon |suivant )|(?P<weak>of |in |to |by |with |from ))?"
+    r"|as (?:in|per) |pursuant to |nach |gemä(?:ß|ss) |selon |suivant )"
+    r"|(?P<weak>of |in |to |by |with |from ))?"
     rf"(?P<phrase>(?P<which>{_WHICH})?(?P<article>the |an? |la |dem )?"
     rf"(?:(?P<earlier>{_EARLIER} )|(?P<ordinal>{'|'.join(_ORDINALS)}) )?(?:patent )?)$"
 )
@@ -54,6 +55,7 @@ _DAMAGED = re.compile(
     r" (?=(?:, )?(?:wherein|further|compris|characteri|in which))"
 )
 _LOOK_BACK = 90
+_OPENING = 2000
 
 
 class Reference(NamedTuple):
@@ -107,13 +109,14 @@ def _reference_at(claim: ClaimText, word: re.Match[str], earliest: int) -> Refer
     if not before["lead"] or (before["weak"] and not is_cited):
         return None
     first, end = claim.stretch(before.start("phrase"), (after or word).end())
+    opening = line[: min(word.start(), _OPENING)]
     if before["earlier"] or after or (before["which"] and not before["weak"]):
         is_one = word[0].endswith(("m", "tion", "uch")) and before["article"] not in (None, "a ")
         if before["which"] or not is_one:
             return Reference(start, first, end, [], "all")
-        is_subject_matter = before["weak"] and " compris" in line[: word.start()]
+        is_subject_matter = before["weak"] and " compris" in opening
         return None if is_subject_matter else Reference(start, first, end, [], "last")
-    if before["ordinal"] and f" a {before['ordinal']} claim " not in line[: word.start()]:
+    if before["ordinal"] and f" a {before['ordinal']} claim " not in opening:
         return Reference(start, first, end, [(_SPELLED[before["ordinal"]],) * 2])
     return None
 

@@ -13,6 +13,9 @@ _STOP = re.compile(r"[;:]|(?<!0)[,.]|[,.](?!0)")
 _FINITE = re.compile(r"[Cbi]|(?<=[nzmx])z(?=[tsae])")
 _PHRASE_KIND = re.compile(r"[&|wk,:;F-]*(?:\(?[01a]\))?l?(.)")
 _MARKUSH = re.compile(r" (?:(?:selected|chosen) from|group consisting|one of) ")
+_ALTERNATIVES = re.compile(r" (?:(?:selected|chosen) from|[a-z](?:\d{1,2}[a-z]?)? is)(?= )")
+# A name or formula, with no verb of its own, after a comma.
+_ALTERNATIVE = re.compile(r"(?<=,)(?=[&|]?+-*+(?!\(?[a01]\))(?:[(1nzd*]|0-)[^,;iCbc]{0,60}+[,;. ])")
 _TRANSITION = re.compile(r"[cCwk]")
 _OPENS_LIST = re.compile(r"[^,;:cCwk]{0,12}?(?:[cCk]{1,2}[^,;:]{0,6})?:")
 _RESTATES = re.compile(r"[tsh][^,;:cCwkbi]{1,10}[Fb]?[cCk]")
@@ -40,9 +43,15 @@ def preamble_ends(shape: str, possible: list[int]) -> list[int]:
     return list(islice(ends, _PREAMBLE_CUTS))
 
 
-def likely_starts(shape: str, possible: list[int]) -> list[int]:
-    """Leaves out the many cuts that are almost never made, such as before a bare participle."""
-    return [token for token in possible if _MAY_START.match(shape, token)]
+def likely_starts(claim: MarkedClaim, shape: str, possible: list[int]) -> list[int]:
+    """Leaves out cuts that are rarely right: at a bare participle, or between alternatives."""
+    alternatives: set[int] = set()
+    end = 0
+    for _, start in claim.text.find(_ALTERNATIVES):
+        if start >= end:
+            end = shape.find(";", start) % (len(shape) + 1)
+            alternatives.update(m.start() for m in _ALTERNATIVE.finditer(shape, start, end))
+    return [t for t in possible if _MAY_START.match(shape, t) and t not in alternatives]
 
 
 def preamble_rows(claim: MarkedClaim, shape: str, ends: list[int]) -> list[Row]:

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from claimscope.analyzers.segment_lists import SUCCESSIVE_LABELS
 from claimscope.analyzers.segment_marks import MarkedClaim
 from claimscope.analyzers.segment_shape import first_verb, outline, size_class
 from claimscope.models.scorer import Row
@@ -29,6 +30,7 @@ class Opening(NamedTuple):
     item: str
     inner_kind: str
     inner_item: str
+    label: str
     has_colon: bool
     verb: str
     size: int
@@ -38,25 +40,34 @@ class Opening(NamedTuple):
 
 
 class Run(NamedTuple):
-    """Elements that share a parent, by their places. "; and" closes a list."""
+    """Elements that share a parent, by place, and their last item label. "; and" closes a list."""
 
     first: int
     last: int
     has_colon: bool
     is_closed: bool
+    label: str
 
 
 def first_path(found: list[Opening]) -> list[Run]:
-    return [Run(0, 0, False, False), Run(1, 1, found[1].has_colon, False)]
+    return [Run(0, 0, False, False, ""), Run(1, 1, found[1].has_colon, False, found[1].label)]
 
 
 def attach(found: list[Opening], path: list[Run], depth: int) -> None:
     """Puts the next element at `depth`, 1 being just under the preamble."""
     place = path[-1].last + 1
     this = found[place]
-    run = path[depth] if depth < len(path) else Run(place, place, False, False)
+    run = path[depth] if depth < len(path) else Run(place, place, False, False, "")
     is_closed = bool(this.joined) and not this.has_colon
-    path[depth:] = [Run(run.first, place, run.has_colon or this.has_colon, is_closed)]
+    has_colon = run.has_colon or this.has_colon
+    path[depth:] = [Run(run.first, place, has_colon, is_closed, this.label or run.label)]
+
+
+def numbered_depth(found: list[Opening], path: list[Run]) -> int | None:
+    """The depth of item "(b)", if the next element is item "(c)"."""
+    this = found[path[-1].last + 1]
+    depths = range(len(path) - 1, 0, -1) if this.item else ()
+    return next((n for n in depths if (path[n].label, this.label) in SUCCESSIVE_LABELS), None)
 
 
 def openings(claim: MarkedClaim, shape: str, starts: list[int]) -> list[Opening]:
@@ -68,22 +79,23 @@ def openings(claim: MarkedClaim, shape: str, starts: list[int]) -> list[Opening]
     edges = [claim.text.body, *starts, len(words)]
     for place, start in enumerate(edges[:-1]):
         end = edges[place + 1]
-        kind, joined, item, body = _beginning(claim, shape, start)
+        kind, joined, label, body = _beginning(claim, shape, start)
         named = _SUBJECT.match(shape, body, end)
         subject = _head(words, shape, *named.span("name")) if named else ""
         colon = shape.find(":", start, end)
         cue = _LIST_CUE.search(shape, start, min(end, start + 12))
         inner = colon + 1 if colon >= 0 else cue.end() if cue else start
-        inner_kind, _, inner_item, _ = _beginning(claim, shape, inner)
+        inner_kind, _, inner_label, _ = _beginning(claim, shape, inner)
         found.append(
             Opening(
                 kind,
                 shape[start - 1] if shape[start - 1] in ",;:." else "",
                 joined,
                 outline(shape[body : body + 10])[:3],
-                item,
+                _style(label),
                 inner_kind,
-                inner_item,
+                _style(inner_label),
+                label or inner_label,
                 colon >= 0,
                 first_verb(shape, body + 1, end),
                 size_class(end - start),
@@ -101,13 +113,14 @@ def openings(claim: MarkedClaim, shape: str, starts: list[int]) -> list[Opening]
 def _beginning(claim: MarkedClaim, shape: str, start: int) -> tuple[str, str, str, int]:
     lead = _LEAD.match(shape, start)
     assert lead
-    item = ""
-    if lead["item"]:
-        label = claim.text.words[lead.end("item") - 2]
-        item = "0" if label[0].isdigit() else "i" if label.strip("ivx") == "" else "a"
+    label = claim.text.words[lead.end("item") - 2] if lead["item"] else ""
     body = lead.end()
     kind = "n" if shape[body + 1] == "m" and shape[body] == "g" else shape[body].translate(_KINDS)
-    return kind, (lead["joined"] or "")[:1], item, body
+    return kind, (lead["joined"] or "")[:1], label, body
+
+
+def _style(label: str) -> str:
+    return label and ("0" if label[0].isdigit() else "a" if label.strip("ivx") else "i")
 
 
 def _head(words: list[str], shape: str, start: int, end: int) -> str:
@@ -127,7 +140,7 @@ def level_rows(found: list[Opening], path: list[Run], dependent: bool) -> list[R
     following = found[place + 1] if place + 1 < len(found) else None
     kind = this.mark + this.joined + this.kind
     rows: list[Row] = []
-    for depth, (_, above, _, _) in enumerate(path[: MAX_LEVEL - dependent]):
+    for depth, (_, above, *_) in enumerate(path[: MAX_LEVEL - dependent]):
         parent = found[above]
         run = path[depth + 1] if depth + 1 < len(path) else None
         beside = run.last if run else None

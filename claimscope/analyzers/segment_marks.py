@@ -8,7 +8,8 @@ from claimscope.analyzers.claim_text import ClaimText, Stretch
 
 _SIGN = r"(?:\d{1,4}[a-z]{0,3}\d?|[abd-z]{1,2}\d{1,3}[a-z]?|c\d(?! [-–]))(?: ['′″’\"])*"
 _FIGURE = re.compile(
-    rf" \( (?:figs? (?:\. )?)?{_SIGN}(?:(?: (?:[,;.:/–-]|and|or|to|through))+ (?:{_SIGN}|[a-z]))* \)"
+    rf" \( (?:figs? (?:\. )?)?{_SIGN}"
+    rf"(?:(?: (?:[,;.:/–-]|and|or|to|through))+ (?:{_SIGN}|[a-z]))* \)"
 )
 # A number in brackets after one of these counts or cites; it marks no part of a drawing.
 _NO_FIGURE_AFTER = re.compile(

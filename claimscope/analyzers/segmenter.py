@@ -1,4 +1,4 @@
-"""The trained segmenter: it picks the preamble's end, then where elements start, then their levels."""
+"""The trained segmenter: the preamble's end, then where elements start, then their levels."""
 
 from bisect import bisect_left
 from functools import cache
@@ -18,8 +18,10 @@ from claimscope.analyzers.segment_levels import (
     first_path,
     level_rows,
     main_transition,
+    numbered_depth,
     openings,
 )
+from claimscope.analyzers.segment_lists import completed_lists
 from claimscope.analyzers.segment_marks import MarkedClaim, possible_cuts
 from claimscope.analyzers.segment_rules import body_cuts
 from claimscope.analyzers.segment_shape import shape_of
@@ -44,7 +46,7 @@ class Segmenter(NamedTuple):
             return []
         shape = shape_of(claim)
         edges = possible[:1] if claim.opening else self._preamble_ends(claim, shape, possible)
-        likely = likely_starts(shape, possible)
+        likely = likely_starts(claim, shape, possible)
         cuts: list[Cut] = []
         for start, end in pairwise([*edges, len(claim.text.words)]):
             if later := [token for token in likely if start < token < end]:
@@ -52,7 +54,9 @@ class Segmenter(NamedTuple):
                 later = _chosen(
                     list(zip(self.boundaries.scores(rows), later, strict=True)), start, end
                 )
-            cuts += self.levelled(claim, shape, [start, *later])
+            cuts += self.levelled(
+                claim, shape, completed_lists(claim.text, shape, [start, *later], end)
+            )
         return cuts
 
     def _preamble_ends(self, claim: MarkedClaim, shape: str, possible: list[int]) -> list[int]:
@@ -75,7 +79,8 @@ class Segmenter(NamedTuple):
         found = openings(claim, shape, starts)
         path, main = first_path(found), main_transition(claim, shape, found)
         for place, start in enumerate(starts[1:], 2):
-            depth = 1 if place == main else self.levels.best(level_rows(found, path, dependent)) + 1
+            certain = 1 if place == main else numbered_depth(found, path)
+            depth = certain or self.levels.best(level_rows(found, path, dependent)) + 1
             attach(found, path, depth)
             cuts.append(Cut(start, depth + dependent))
         return cuts

@@ -63,6 +63,8 @@ def evaluate_novelty(
     granted: Annotated[Path | None, typer.Option(exists=True, help="A dump of grants.")] = None,
 ) -> None:
     """Measure novelty keywords against what was added to claims before grant."""
+    from dataclasses import replace
+
     from claimscope.evaluation import novelty_cases as cases
     from claimscope.evaluation.datasets import bulk_patents
     from claimscope.evaluation.figures import as_table
@@ -79,7 +81,7 @@ def evaluate_novelty(
         sets["dumps, approximate"] = list(cases.amended_cases(joined))
     first_claims = [case.claims[0] for found in sets.values() for case in found]
     if data:
-        patents = [patent for patent in bulk_patents(data) if patent.claims]
+        patents = [replace(p, description=[]) for p in bulk_patents(data) if p.claims]
         first_claims = [patent.claims[0] for patent in patents]
         if not sets:
             given = cases.read_pairs(data / "novelty" / "filed-and-granted.jsonl")

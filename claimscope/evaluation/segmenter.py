@@ -39,7 +39,7 @@ def score_figures(
 
 
 def shipped_figures(gold: Sequence[LabelledClaim], test: Sequence[LabelledClaim]) -> list[Figure]:
-    """On the model-labelled claims set aside for testing; and the technical view's rules on gold."""
+    """On the model-labelled test claims, and the technical view on the gold claims."""
     cuts = shipped_segmenter().cuts
     ours, baseline = (patent_score(test, s) for s in (spans_by(cuts, test), baseline_spans(test)))
     views = (spans_by(cuts, gold, True), baseline_spans(gold, True))

@@ -20,9 +20,9 @@ from claimscope.training.segment_attributes import Attribute, encode_tokens
 
 Design = Literal["hierarchical", "joint", "technical"]
 Tag = tuple[str, ...]
-EPOCHS = 16
-_BATCH_TOKENS = 700
-_RATE = 0.012
+EPOCHS = 14
+_BATCH_TOKENS = 250
+_RATE = 0.005
 
 
 def _level(span: Span) -> int:
@@ -65,7 +65,7 @@ def thesis_spans(
         gold = [torch.tensor(list(map(tags.index, claim)), device=device) for claim in stacks]
         network = SegmentNetwork(lexicon.attributes.shape[1], upper_tags, _allowed(tags)).to(device)
         # References and numerals are learned in a few epochs.
-        _fit(network, lexicon, words[:size], upper[:size], gold, epochs // 3 if level else epochs)
+        _fit(network, lexicon, words[:size], upper[:size], gold, epochs // 4 if level else epochs)
         predicted = _predict(network, lexicon, words[size:], upper[size:])
         for spans, own, labels in zip(found, tokens[size:], predicted, strict=True):
             new = _spans(own, [tags[label] for label in labels.tolist()])

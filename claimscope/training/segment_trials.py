@@ -67,7 +67,7 @@ def thesis_ablation(gold: Claims, labelled: Claims, seed: int) -> Iterator[Figur
         yield Figure(f"BiLSTM-CRF, {design}, {name}: F1", score.f1, published=published)
 
     def with_labelled(train: Claims, test: Claims) -> list[list[Span]]:
-        return thesis_spans([*train, *labelled], test, "hierarchical", _ALL, seed, epochs=12)
+        return thesis_spans([*train, *labelled], test, "hierarchical", _ALL, seed, epochs=8)
 
     score = patent_score(gold, held_out(gold, FOLDS, with_labelled))
     yield Figure("BiLSTM-CRF, hierarchical, all inputs, with model-labelled claims: F1", score.f1)

@@ -79,7 +79,7 @@ def examples_of(labelled: LabelledClaim) -> Examples:
             found.preambles.append(Choice(*source, preamble_rows(claim, shape, ends), answer))
     if not starts:
         return found
-    later = [token for token in likely_starts(shape, possible) if token > starts[0]]
+    later = [token for token in likely_starts(claim, shape, possible) if token > starts[0]]
     rows = boundary_rows(claim, shape, later, body_cuts(claim, [starts[0], *later]))
     for token, row in zip(later, rows, strict=True):
         found.boundaries.append(Choice(*source, [row], token not in levels))

@@ -103,6 +103,37 @@ def test_the_main_list_is_at_level_one_after_a_preamble_with_limitations():
     assert [element.level for element in claim.elements[-3:]] == [1, 1, 1]
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "a) a lid b) a base c) a handle",
+        "(i) a lid (ii) a base and (iii) a handle",
+        "\n a lid\n a base\n a handle",
+        "\n- lid\n- base\n- handle",
+        "a hinged lid,\na flat base under the\nlid, and a handle fixed to the base",
+    ],
+)
+def test_lists_without_semicolons(body):
+    (claim,) = analyze_text(f"1. A cup comprising: {body}.").claims
+    assert [element.level for element in claim.elements] == [0, 1, 1, 1]
+
+
+def test_numbered_items_are_siblings():
+    (claim,) = analyze_text(
+        "1. A mask comprising: a) a body, the body having a rim, b) a seal on the rim, c) said seal"
+        " being soft, and d) a pump."
+    ).claims
+    assert [element.level for element in claim.elements] == [0, 1, 2, 1, 1, 1]
+
+
+def test_chemical_alternatives_stay_together():
+    group = "R1 is selected from H, --N(CH3)2, S(O)m CH3, (C1-C4 alkyl)carbonyl, --CH2O--, or OH;"
+    (claim,) = analyze_text(
+        f"1. A compound of formula I, wherein: n is 2; {group} and m is 1."
+    ).claims
+    assert group in [text for *_, text in rows(claim)]
+
+
 def test_spacing_changes_nothing():
     spaced = [" ".join(tokenize(text).words) for text in (KETTLE, DEPENDENT)]
     plain, loose = (analyze_patent(Patent("X", claims=c)) for c in ([KETTLE, DEPENDENT], spaced))

@@ -66,8 +66,8 @@ def test_indirect_dependents_count_and_only_for_their_own_independent_claim():
 
 def test_the_markush_alternative_that_a_dependent_claim_picks_leads():
     scores = novelty(
-        "1. A paint comprising: a resin; and a pigment in the resin, wherein the pigment is selected"
-        " from the group consisting of ochre, umber and cobalt.\n"
+        "1. A paint comprising: a resin; and a pigment in the resin, wherein the pigment is"
+        " selected from the group consisting of ochre, umber and cobalt.\n"
         "2. The paint of claim 1, wherein the pigment is umber."
     )
     assert next(iter(scores)) == "umber"
@@ -105,7 +105,7 @@ def test_the_two_part_cue_is_removed():
 
 def test_a_bad_pairs_file_names_its_line(tmp_path):
     (tmp_path / "pairs.jsonl").write_text('\n{"filed_claims": []}\n')
-    with pytest.raises(InputError, match="line 2.*granted_claims"):
+    with pytest.raises(InputError, match=r"line 2.*granted_claims"):
         read_pairs(tmp_path / "pairs.jsonl")
 
 

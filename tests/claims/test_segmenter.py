@@ -16,7 +16,7 @@ TEXTS = [
     text
     for part in PARTS
     for text in (
-        f"1. A pump, comprising: a {part} (4), the {part} being red; a hose, which bends; and a tap.",
+        f"1. A pump, comprising: a {part} (4), the {part} being red; a hose; and a tap.",
         f"2. The pump of claim 1, wherein the {part} is steel, tin or zinc, and the tap is brass.",
     )
 ]
