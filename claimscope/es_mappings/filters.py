@@ -33,6 +33,8 @@ def filter_query(condition: Condition) -> Json:
             not_after = {"range": {f"earliest.{field}": {"lte": end}}}
             not_before = {"range": {f"latest.{field}": {"gte": start}}}
             return {"bool": {"filter": [not_after, not_before]}}
+        case Dsl({"query": dict(query), **rest}) if not rest:  # A whole body, as Kibana shows it.
+            return query
         case Dsl(query):
             return query
         case Not(part):

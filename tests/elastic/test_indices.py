@@ -7,11 +7,12 @@ import pytest
 
 from claimscope.conditions import Dsl, Near, Text, Word
 from claimscope.errors import IncompatibleIndexError, InputError, LimitError, StoreError
+from claimscope.indexer import pipeline
 from claimscope.records import Patent
 from claimscope.stores.elastic import indices
 from claimscope.stores.protocol import FITTED_DIMENSIONS, Search
 from tests.es_server import call
-from tests.plain_models import METADATA, direction, write
+from tests.plain_models import METADATA, PlainEnricher, direction, write
 
 VALVE, PUMP = Patent("US1A", "valve"), Patent("US2A", "pump")
 
@@ -97,6 +98,28 @@ def test_machines_that_start_together_share_one_index_and_space(opened, es_locat
     assert (opened(es_location).count(), len(indices_like(es_location))) == (5, 2)
 
 
+def test_two_updates_to_one_patent_both_survive(store, opened, proxy, es_location, monkeypatch):
+    monkeypatch.setattr(pipeline, "Enricher", PlainEnricher)
+    pipeline.ingest(store, [VALVE])
+    rival = [Patent("US1A", abstract="A ball.")]
+
+    def overtaken(path, body, forward):
+        if "_bulk" in path and rival:
+            pipeline.ingest(store, [rival.pop()])
+        return forward(body)
+
+    proxy.answer = overtaken
+    pipeline.ingest(opened(proxy.before(es_location)), [Patent("US1A", assignees=["Acme"])])
+    assert list(store.scan()) == [Patent("US1A", "valve", "A ball.", assignees=["Acme"])]
+
+
+def test_a_closed_index_is_an_error_of_the_store(store):
+    fill(store, VALVE)
+    call(f"{store.location}/_close", "POST")
+    with pytest.raises(StoreError, match="closed"):
+        store.find(Search(newest=1))
+
+
 def test_three_shards_find_what_one_does(opened, new_es_location, monkeypatch):
     draw = random.Random(1)
     words = ["valv", "pump", "gear", "cam", "seal", "rotor"]
@@ -143,7 +166,7 @@ def test_query_dsl_filters_every_list_and_its_faults_are_named(store):
     fill(store, VALVE, PUMP)
     nested = {"nested": {"path": "passages", "query": {"match": {"passages.text": "pump"}}}}
     lists = {"k": 1, "stems": {"valv": 9, "pump": 1}, "vector": write(VALVE).enriched.vector}
-    for query in ({"match": {"title": "pump"}}, nested):
+    for query in ({"match": {"title": "pump"}}, nested, {"query": nested}):
         search = Search(Dsl(query), numbers=["US1A"], newest=1, **lists)
         assert store.find(search).numbers == ["US2A"]
     with pytest.raises(InputError, match=r"unknown query \[mach\]"):

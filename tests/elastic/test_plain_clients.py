@@ -120,6 +120,14 @@ def test_inner_hits_show_the_best_match_for_each_element(loaded):
     assert best_inner(best, "vector_3")["place"] == best_inner(best, "words_3")["place"] == "[0002]"
 
 
+@pytest.mark.parametrize("within", ["elements", "passages"])
+def test_a_filter_on_nested_fields_keeps_the_vector_matches(loaded, within):
+    bronze = {"nested": {"path": "elements", "query": {"match": {"elements.text": "bronze"}}}}
+    body = element_query(CLAIM, filter=bronze, within=within)
+    del body["query"]
+    assert [hit["_id"] for hit in hits(loaded, body)] == ["US1B1"]
+
+
 def test_tdv_keys_keep_the_sign_and_have_no_dots():
     tdv = {"a.b": 0.5, "a%2Eb": -0.25, "tiny": 1e-40}
     assert tdv_features(tdv) == {"+a%2Eb": 0.5, "-a%252Eb": 0.25}

@@ -113,7 +113,7 @@ def search_all(connection: Connection, name: str, bodies: Sequence[Json]) -> lis
                 "The filter has more clauses than this cluster allows. Use fewer words, or "
                 "truncate them later: in a phrase, each word that a * stands for counts."
             ) from None
-        if refusal.status == 400:
+        if refusal.status == 400 and "index_closed_exception" not in refusal.kinds:
             raise InputError(f"Elasticsearch cannot run this filter: {refusal.reason}") from None
         raise
 
