@@ -54,9 +54,11 @@ class Source:
         return content.getvalue()
 
     def chunks(self) -> Iterator[bytes]:
-        # One read at a time, so that a truncated download loses nothing that came before the cut.
-        while chunk := self.stream.read1(CHUNK_BYTES):
+        # Once the buffer is empty, going round it saves two copies of every byte.
+        chunk = self.stream.read1(CHUNK_BYTES)
+        while chunk:
             yield chunk
+            chunk = self.stream.raw.read(CHUNK_BYTES)
 
     def failure(self, position: str, cause: object) -> ReadFailure:
         return ReadFailure(self.name, position, str(cause))

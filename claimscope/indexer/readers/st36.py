@@ -110,9 +110,11 @@ def fields_of(root: Element) -> Fields:
 
 
 def _within(fields: Fields, names: tuple[str, ...], *tags: str) -> list[Element]:
-    return [
-        found for name in names for field in fields.get(name, ()) for found in field.iter(*tags)
-    ]
+    found: list[Element] = []
+    for name in names:
+        for field in fields.get(name, ()):
+            found += field.iter(*tags)
+    return found
 
 
 def document_id(element: Element) -> Reference:

@@ -78,9 +78,13 @@ class Feed(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
+    def read(self, size: int = HEAD_BYTES, /) -> bytes:
+        data = self.start or self._next(size)
+        self.start = data[size:]
+        return data[:size]
+
     def readinto(self, buffer: Any) -> int:
-        data = self.start or self._next(len(buffer))
-        data, self.start = data[: len(buffer)], data[len(buffer) :]
+        data = self.read(len(buffer))
         buffer[: len(data)] = data
         return len(data)
 

@@ -6,6 +6,7 @@ few thousand tags recur in every patent, so what each one stands for is worked o
 
 import re
 from collections.abc import Callable
+from itertools import compress
 from typing import TypeVar
 
 from claimscope.indexer.readers.symbols import referenced
@@ -102,23 +103,24 @@ def _blocks(markup: str, meanings: _Memo[str]) -> Blocks:
     is_balanced = opened_by.count(_END) * 2 == len(opened_by) - 1
     if not is_balanced or any(mark in markup for mark in "\0\x01\x02\x03"):
         raise UnsoundMarkupError
-    texts, labels = [], []
-    for label, text in zip(opened_by, parts[1::2], strict=True):
-        if text == "\n":
-            continue
-        if "&" in text:
-            pieces = _REFERENCE.split(text)
-            pieces[1::2] = map(_CHARACTERS.__getitem__, pieces[1::2])
-            text = "".join(pieces)
-        if _RAISED in text:
-            # Ten to the sixth must not become 106.
-            text = _EXPONENT.sub("^", text).replace(_RAISED, "")
-        if _LINE in text:
-            lines = filter(None, map(str.strip, text.split(_LINE)))
-            text = "\n".join([" ".join(line.split()) if "\n" in line else line for line in lines])
-        elif "\n" in (text := text.strip()):
-            text = " ".join(text.split())
-        if text:
-            texts.append(text)
-            labels.append("" if label == _END else label)
-    return texts, labels
+    # Most paragraphs are one line of plain text.
+    texts = [
+        _tidied(text) if _LINE in text or "&" in text or "\n" in text or _RAISED in text else text
+        for text in map(str.strip, parts[1::2])
+    ]
+    labels = ["" if label == _END else label for label in compress(opened_by, texts)]
+    return list(filter(None, texts)), labels
+
+
+def _tidied(text: str) -> str:
+    if "&" in text:
+        pieces = _REFERENCE.split(text)
+        pieces[1::2] = map(_CHARACTERS.__getitem__, pieces[1::2])
+        text = "".join(pieces)
+    if _RAISED in text:
+        # Ten to the sixth must not become 106.
+        text = _EXPONENT.sub("^", text).replace(_RAISED, "")
+    if _LINE not in text:
+        return " ".join(text.split()) if "\n" in text else text.strip()
+    lines = filter(None, map(str.strip, text.split(_LINE)))
+    return "\n".join([" ".join(line.split()) if "\n" in line else line for line in lines])
