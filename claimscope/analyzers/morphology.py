@@ -15,6 +15,8 @@ from claimscope.analyzers.words import MAX_WORD_LENGTH
 from claimscope.models import weights
 
 SHORTEST_SPLIT = 4
+LONGEST_WORD = 200
+CACHED_WORDS = 1 << 16
 POSSESSIVE = "'s"
 _RUN = re.compile(r"[^\W\d_]+|\d+")
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s?$")
@@ -50,6 +52,7 @@ class Decomposer:
         self.edits = edits
         self.lexicon = lexicon
         self.decoding = decoding
+        self.split = lru_cache(CACHED_WORDS)(self._split)
 
     @classmethod
     def load(cls, folder: Path) -> "Decomposer":
@@ -60,10 +63,11 @@ class Decomposer:
         lexicon = load_lexicon(folder / "lexicon.txt")
         return cls(lambda rows: session.run(None, {"features": rows}), edits, lexicon, Decoding())
 
-    def split(self, run: str) -> list[str]:
-        """One word a call, so that no batch can change its result."""
+    def _split(self, run: str) -> tuple[str, ...]:
+        """A known word inside another is split as it would be alone, so that families agree."""
         if not SHORTEST_SPLIT <= len(run) <= MAX_WORD_LENGTH or not run.isalpha():
-            return [run]
+            return (run,)
+        # One word a call, so that no batch can change its result.
         (cut_logits,), (edit_logits,) = self.network(letter_features(run, self.lexicon)[None])
         share, threshold, _ = self.decoding
         cuts = [
@@ -72,9 +76,21 @@ class Decomposer:
             if (1 - share) * wiktionary + share * challenge > threshold
         ]
         if not cuts:
-            return [run]
-        pieces = zip([0, *cuts], [*cuts, len(run)], strict=True)
-        return [self._respell(run[start:end], edit_logits[end - 1], run) for start, end in pieces]
+            return (run,)
+        starts = [0, *cuts]
+        morphemes = [
+            self._respell(run[start:end], edit_logits[end - 1], run)
+            for start, end in zip(starts, [*cuts, len(run)], strict=True)
+        ]
+
+        def is_inner_word(text: str) -> bool:
+            return text in self.lexicon and len(text) < len(run)
+
+        if is_inner_word(base := run[: starts[-2]] + morphemes[-2]):
+            return *self.split(base), morphemes[-1]
+        return tuple(
+            part for m in morphemes for part in (self.split(m) if is_inner_word(m) else [m])
+        )
 
     def _respell(self, piece: str, logits: NDArray[np.float32], run: str) -> str:
         """Of the likely edits, favours one that gives a known word."""
@@ -100,10 +116,12 @@ def morphemes_by(split: Callable[[str], Iterable[str]], word: str) -> list[str]:
 
 def decompose(words: Iterable[str]) -> list[list[str]]:
     """Each word's morphemes, in lower case and as the dictionary spells them."""
-    return [list(_morphemes(word)) if len(word) <= 200 else [word.lower()] for word in words]
+    return [
+        list(_morphemes(word)) if len(word) <= LONGEST_WORD else [word.lower()] for word in words
+    ]
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(CACHED_WORDS)
 def _morphemes(word: str) -> tuple[str, ...]:
     return tuple(morphemes_by(_decomposer().split, word))
 
