@@ -26,19 +26,29 @@ _SYMBOL_OF = {
     if not line.startswith("#")
     for word in line.split()[1:]
 }
-_NUMERAL = re.compile(r"\d+[a-z]?|\d\d+[A-Z]")
-_NEVER_INSIDE = re.compile(
-    r"""x(?!-) | ;                  # "the", but not in "on-the-fly"
-      | \( n [n,'.;-]{0,80} \)      # (12), (12a, 14')
-      | w?f                         # "the sequence set forth"
-      | (?<=w) n (?=[wxA])          # "gear 12 drives"
+# Other tokens' symbols, by the first pattern that fits. Any token left is "?".
+_KIND = re.compile(
+    r"""(?P<n> \d+[a-z]? | \d\d+[A-Z] )                             # numeral
+      | (?P<l> [a-z] )                                              # letter
+      | (?P<r> [^\W_]+(?:yl|oxy|thio|amino|ylene|onium) | [A-Z]+\d+ )  # chemical radical
+      | (?P<w> [^\W_]+ )                                            # word
     """,
     re.VERBOSE,
 )
-_NEVER_FIRST = re.compile(r"[^wtnxA]|A(?!-)")
+_NEVER_INSIDE = re.compile(
+    r"""x(?!-) | ;                    # "the", but not in "on-the-fly"
+      | \( n [n,'.;-]{0,80} \)        # (12), (12a, 14')
+      | (?<=[wr]) n (?=[wrxA])        # "gear 12 drives"
+      | w?f                           # "the sequence set forth"
+      | (?<![.-]) l \. (?!l)          # "b. heating"
+      | (?<=[r)]), | (?<=--), | ,(?=-)  # "alkyl, aryl": members of a Markush group
+    """,
+    re.VERBOSE,
+)
+_NEVER_FIRST = re.compile(r"[^wrltnxA]|A(?!-)")
 _NEVER_LAST = re.compile(r"[(,.;?-]|(?<!-)n'?")
 # Two words that are not joined into one, as "thin-film", "1,2-diol" and "coil(s)" are.
-_TWO_WORDS = re.compile(r"[wtnxA]{2}|[wtA][)',.?][wtA]|\)[wt]")
+_TWO_WORDS = re.compile(r"[wrltnxA]{2}|[wrltA][)',.?][wrtA]|\)[wrt]")
 _BRACKET = re.compile(r"[()]")
 
 
@@ -48,7 +58,8 @@ def _symbol(word: str) -> str:
         return "A"
     if symbol := _SYMBOL_OF.get(word.lower()):
         return symbol
-    return "n" if _NUMERAL.fullmatch(word) else "w" if word.isalnum() else "?"
+    kind = _KIND.fullmatch(word)
+    return (kind and kind.lastgroup) or "?"
 
 
 def outline_of(words: Sequence[str]) -> str:

@@ -81,6 +81,11 @@ def test_finds_the_terms_of_ordinary_claims(claim, terms):
             ["poly(ethylene glycol)", "iron oxide", "red rust"],
         ),
         ("the base sequence set forth", ["base sequence"]),
+        (
+            "C2 to C6 alkenyl, lower alkoxy, halogen, - aryl ring",
+            ["C2 to C6 alkenyl", "lower alkoxy", "aryl ring"],
+        ),
+        ("b. heating coil; E. coli; flat, long arm", ["heating coil", "E. coli", "flat, long arm"]),
         ("thin-film; 1,2-diol; coil(s); and/or", []),
     ],
 )
