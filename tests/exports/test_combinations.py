@@ -1,9 +1,11 @@
 from itertools import combinations
+from unittest.mock import patch
 
 from hypothesis import given
 from hypothesis import strategies as st
 
 from claimscope.records import Combination, Evidence, Hit
+from claimscope.search_api import combinations as module
 from claimscope.search_api.combinations import BEST, best_combinations
 
 
@@ -38,5 +40,6 @@ def test_agrees_with_trying_every_set(rows, size):
         for members in combinations(rows, size)
         if all(covered(rest) < covered(members) for rest in combinations(members, size - 1))
     ]
-    found = best_combinations(hits(*rows), size)
+    with patch.object(module, "CELLS_AT_A_TIME", 30):
+        found = best_combinations(hits(*rows), size)
     assert [one.weakest for one in found] == sorted(weakest, reverse=True)[:BEST]

@@ -11,6 +11,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 import claimscope
 from claimscope.search_api.exports import MEDIA_TYPES
+from claimscope.search_api.service.turns import AT_ONCE
 from tests.served import BEST_FAMILY, CLAIM, client_of, error_of
 
 KITE = {"publication_number": "XX3000001A1", "claims": ["1. A kite comprising a bamboo spar."]}
@@ -132,26 +133,27 @@ def test_a_store_that_is_down_gives_503():
         location = f"http://user:secret@127.0.0.1:{down.getsockname()[1]}/patents"
         with claimscope.open(location) as index, client_of(index) as client:
             assert "secret" not in error_of(client.post("/v1/search", json={"text": CLAIM}), 503)
-            error_of(client.get("/v1/health"), 503)
+            assert "127.0.0.1" not in error_of(client.get("/v1/health"), 503)
 
 
-def test_a_slow_query_does_not_block_others(sample_copy, monkeypatch):
-    search, entered, release = sample_copy.search, threading.Event(), threading.Event()
+def test_slow_queries_do_not_block_others(sample_copy, monkeypatch):
+    search, entered, release = sample_copy.search, threading.Semaphore(0), threading.Event()
 
     def held_up(query):
-        if query.text == "slow":
-            entered.set()
+        if query.text == "wax":
+            entered.release()
             assert release.wait(60)
         return search(query)
 
     monkeypatch.setattr(sample_copy, "search", held_up)
-    with client_of(sample_copy) as client, ThreadPoolExecutor() as pool:
-        slow = pool.submit(client.post, "/v1/search", json={"text": "slow"})
-        assert entered.wait(60)
+    count = AT_ONCE + 1
+    with client_of(sample_copy) as client, ThreadPoolExecutor(count) as pool:
+        slow = [pool.submit(client.post, "/v1/search", json={"text": "wax"}) for _ in range(count)]
+        assert all(entered.acquire(timeout=60) for _ in slow)
         assert client.post("/v1/search", json={"text": CLAIM}).json()["hits"]
-        assert not slow.done()
+        assert not any(query.done() for query in slow)
         release.set()
-        assert slow.result().status_code == 200
+        assert all(query.result().is_success for query in slow)
 
 
 @pytest.mark.parametrize(

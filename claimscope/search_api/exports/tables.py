@@ -21,8 +21,8 @@ FILLS: dict[Shade, str] = {
     "blank": "FFFFFF",
     "header": "E9EDF2",
     "gap": "FCF0EC",
-    "fair": "E6F5F0",
-    "strong": "BFE6DA",
+    "fair": "EDF8F4",
+    "strong": "CFEDE3",
 }
 STRONG = 0.8
 NEAR_MISS = 0.1

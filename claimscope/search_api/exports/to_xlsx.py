@@ -56,7 +56,9 @@ class _Sheets:
         sheet.freeze_panes(1, 1)
         sheet.hide_gridlines(2)
         sheet.set_landscape()
+        sheet.set_print_scale(70)
         sheet.repeat_rows(0)
+        sheet.repeat_columns(0)
         for column, width in enumerate(table.widths):
             sheet.set_column(column, column, width)
         rows = [*table.rows, [tables.cell(Run(footnote, "faint"))]] if footnote else table.rows

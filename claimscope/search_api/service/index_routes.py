@@ -10,8 +10,8 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_l
 from starlette.exceptions import HTTPException
 from starlette.responses import PlainTextResponse
 
-from claimscope.errors import InputError, NotFoundError
-from claimscope.records import Analysis, IngestSummary, Patent, Stats
+from claimscope.errors import ClaimscopeError, InputError, NotFoundError, StoreError
+from claimscope.records import Analysis, IngestSummary, Patent, Query, Stats
 from claimscope.search_api.index import Index
 from claimscope.search_api.service import schemas
 from claimscope.search_api.service.errors import PROBLEMS_SHOWN
@@ -83,9 +83,13 @@ def status_routes(index: Index, registry: CollectorRegistry) -> APIRouter:
 
     @router.get("/health")
     async def health() -> schemas.Health:
-        """200 while the store answers, else 503. Needs no API key."""
-        with suppress(NotFoundError):
-            await to_thread.run_sync(index.stats, limiter=probes)
+        """200 while the index can be searched or is yet to be made, else 503. Needs no API key."""
+        try:
+            with suppress(NotFoundError):
+                await to_thread.run_sync(index.searcher, Query(), limiter=probes)
+        except ClaimscopeError as error:
+            # The cause names the store, and anyone may ask this route.
+            raise StoreError("The index cannot be searched. A search will say why.") from error
         return schemas.Health()
 
     @router.get("/limits")

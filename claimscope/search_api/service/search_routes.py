@@ -1,6 +1,6 @@
 """Routes that search, analyse and chart. Each runs in a worker thread."""
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Depends, Response
 
 import claimscope
 from claimscope.errors import InputError, LimitError, NotFoundError
@@ -9,10 +9,12 @@ from claimscope.search_api import exports
 from claimscope.search_api.index import Index
 from claimscope.search_api.limits import MAX_K
 from claimscope.search_api.service import schemas
+from claimscope.search_api.service.turns import Turns
 
 
 def search_routes(index: Index) -> APIRouter:
-    router = APIRouter(prefix="/v1", tags=["search"])
+    turn = Depends(Turns().take, scope="function")
+    router = APIRouter(prefix="/v1", tags=["search"], dependencies=[turn])
 
     @router.post("/search")
     def search(request: schemas.SearchRequest) -> schemas.Page:

@@ -18,7 +18,12 @@ export function heatClass(evidence) {
   return isGap(evidence) ? "gap" : `heat-${Math.min(3, Math.floor(above * 4))}`;
 }
 
+export function flaggedNumber(hit) {
+  const flag = FLAGS[hit.status];
+  return h("b", flag && { className: "flag", title: flag }, hit.publication_number, flag && " ⚑");
+}
+
 export function dateFlag(hit) {
-  if (!hit.status || hit.status === "prior_art") return null;
-  return h("span", { className: "chip flag", title: hit.note }, FLAGS[hit.status]);
+  const flag = FLAGS[hit.status];
+  return flag && h("span", { className: "chip flag", title: hit.note }, flag);
 }

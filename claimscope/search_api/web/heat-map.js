@@ -21,6 +21,7 @@ export function drawHeatMap(elements, hits, actions) {
       headers, h("th", { scope: "col", className: "marks" }, "Relevant?"))),
     h("tbody", {}, hits.map((hit) => row(hit, actions))));
   table.hidden = !hits.length;
+  table.style.setProperty("--elements", elements.length);
   stopsIn(table).forEach((stop, place) => (stop.tabIndex = place === 1 ? 0 : -1));
 }
 
@@ -38,7 +39,8 @@ export function focusHeatMap(rowNumber = null) {
   (row?.querySelector(".open") ?? table.querySelector("[tabindex='0']"))?.focus();
 }
 
-const gist = (text) => text.replace(/^(?:\W|\d|(?:an?|the|and|said|wherein|comprising|plurality of|at least one)\b)+/i, "");
+const OPENING = /^(?:.{0,40}\bcomprising:)?(?:\W|\d|(?:an?|the|and|said|wherein|plurality of|at least one|one or more)\b)*/i;
+const gist = (text) => text.replace(OPENING, "") || text;
 
 function row(hit, actions) {
   const number = hit.publication_number;
@@ -51,9 +53,10 @@ function row(hit, actions) {
   };
   const family = hit.family_members.filter((member) => member !== number);
   const reference = button({ className: "open", title: hit.title, onclick: reading(null) },
-    h("span", { className: "first-line" }, h("b", {}, number), h("span", { className: "faint" }, dateOf(hit)), dateFlag(hit),
+    h("span", { className: "first-line" }, h("b", {}, number), dateFlag(hit),
       family.length > 0 && h("span", { className: "chip", title: family.join(", ") }, `+${family.length} in family`)),
-    h("span", { className: "title" }, hit.title, h("span", { className: "faint" }, hit.assignees.map((name) => ` · ${name}`))));
+    h("span", { className: "title" }, h("span", { className: "faint" }, `${dateOf(hit)} · `), hit.title,
+      h("span", { className: "faint" }, hit.assignees.map((name) => ` · ${name}`))));
   const cells = hit.evidence.map((evidence, place) => {
     const finding = `${isGap(evidence) ? "gap" : "strength"} ${strength(evidence.score)}`;
     return h("td", {}, button({

@@ -2,7 +2,7 @@
 import { json, request } from "./api.js";
 import { $, counted, fill, h } from "./dom.js";
 import { allDropped } from "./elements.js";
-import { dateFlag, limits, strength } from "./findings.js";
+import { flaggedNumber, limits, strength } from "./findings.js";
 import { drawHeatMap, focusHeatMap, showChoices } from "./heat-map.js";
 import { analyse, currentQuery, subject } from "./query.js";
 import { closeReader, read } from "./reader.js";
@@ -74,7 +74,8 @@ function show(query, chart, k) {
 function showCombinations({ elements, references, singles, pairs, triples }) {
   const options = [];
   let covered = 0;
-  for (const [name, [best]] of Object.entries({ "Best alone": singles, "Best pair": pairs, "Best three": triples })) {
+  for (const [name, sets] of Object.entries({ "Best alone": singles, "Best pair": pairs, "Best three": triples })) {
+    const [best] = sets.toSorted((a, b) => b.covered - a.covered);
     if (!best || best.covered <= covered) continue;
     covered = best.covered;
     const members = references.filter((hit) => best.references.includes(hit.publication_number));
@@ -84,7 +85,7 @@ function showCombinations({ elements, references, singles, pairs, triples }) {
     };
     options.push(h("button", { type: "button", title: `Weakest element ${strength(best.weakest)}. Click to pick.`, onclick: choose },
       h("span", { className: "faint" }, `${name} · ${covered} of ${counted(elements.length, "element")}`),
-      h("span", {}, members.map((hit, place) => [place > 0 && " + ", h("b", {}, hit.publication_number), " ", dateFlag(hit)]))));
+      h("span", {}, members.map((hit, place) => [place > 0 && " + ", flaggedNumber(hit)]))));
   }
   fill($("#combinations"), options);
   $("#combinations").hidden = !options.length;
