@@ -74,6 +74,7 @@ class Pool:
         return outcomes
 
     def _start(self, thread: int) -> subprocess.Popen[bytes]:
+        environment = os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
         for _ in range(TRIES):
             with self._lock:
                 if self._closed:
@@ -82,7 +83,7 @@ class Pool:
                     [sys.executable, "-P", "-m", "claimscope.indexer.worker"],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
-                    env=os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                    env=environment,
                     start_new_session=True,  # Ctrl-C is for the parent to handle.
                 )
             assert process.stdin and process.stdout

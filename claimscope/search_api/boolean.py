@@ -88,7 +88,7 @@ def _value(token: Token, field: Token | None) -> Condition:
     fields = _fields(field)
     text = token.text[1:-1] if token.kind == "phrase" else token.text
     if field and fields[0] in IN_ORDER:
-        return _dated(cast(DateField, fields[0]), re.sub("[^<>=]", "", field.text), text)
+        return _dated(fields[0], re.sub("[^<>=]", "", field.text), text)
     if fields[0] not in _TEXT_FIELDS:
         name = cast(KeywordField, fields[0])
         # A comma lists values, except inside a number such as US 6,836,899.

@@ -14,6 +14,9 @@ from tantivy import Occur, Query
 from claimscope.stores.embedded.inverted import SCHEMA, all_of, any_of, matching_ids, with_ids
 from claimscope.stores.embedded.rows import Ids, Mask, Rows, best, within
 
+# Counting takes time in proportion to the count, and few stems are this common.
+WORTH_REMEMBERING = 500
+
 
 class Bm25:
     def __init__(self, rows: Rows, searcher: tantivy.Searcher) -> None:
@@ -21,6 +24,7 @@ class Bm25:
         self._searcher = searcher
         self.patents = int(np.count_nonzero(rows["live"]))
         self._counted = searcher.doc_freq("counted", True)
+        self._live_frequencies: dict[str, int] = {}
         self._dead: Query | None = None
         if searcher.num_docs != self.patents:
             indexed = matching_ids(searcher, Query.all_query())
@@ -29,10 +33,15 @@ class Bm25:
     def frequency(self, stem: str) -> int:
         if self._counted == self.patents:
             return self._searcher.doc_freq("stems", stem)
+        if stem in self._live_frequencies:
+            return self._live_frequencies[stem]
         query = Query.term_query(SCHEMA, "stems", stem, "basic")
         if self._dead:
             query = Query.boolean_query([(Occur.Must, query), (Occur.MustNot, self._dead)])
-        return self._searcher.search(query, 1, count=True).count  # type: ignore[attr-defined]
+        count: int = self._searcher.search(query, 1, count=True).count  # type: ignore[attr-defined]
+        if count >= WORTH_REMEMBERING:
+            self._live_frequencies[stem] = count
+        return count
 
     def best(
         self, stems: Mapping[str, float], frequencies: Mapping[str, int], allowed: Mask, k: int
