@@ -169,7 +169,7 @@ def test_slow_queries_do_not_block_others(sample_copy, monkeypatch):
         ({"elements": [{"text": "a lid"}] * 501}, "500"),
         ({"elements": [{"text": "a lid", "weight": float("nan")}]}, "weight"),
         ({"text": "x" * 200_001}, "200000"),
-        ({"exclude": ["\ud800"]}, "exclude"),
+        ({"exclude": [1] * 200_001}, "200,000 values"),
     ],
 )
 def test_bad_requests_name_their_fault(sample_client, body, named):
@@ -189,7 +189,9 @@ def test_every_error_has_one_shape(sample_client):
     error_of(sample_client.get("/v1/nothing"), 404)
     error_of(sample_client.get("/v1/search"), 405)
     assert "read-only" in error_of(sample_client.delete("/v1/patents/XX1000001B2"), 403)
-    assert "not valid JSON" in error_of(post("{"), 422)
+    assert "not valid JSON" in error_of(post("{"), 400)
+    error_of(post('{"claim": "wax", "documents": [{"id": "\\ud800"}]}', path="/v1/rerank"), 400)
+    assert post('\ufeff{"text": "wax"}'.encode()).is_success
     error_of(post("[" * 100_000), 400)
     assert "Content-Type" in error_of(post('{"text": "wax"}', "text/plain"), 422)
     assert "URL" in error_of(post('{"text": "wax"}', path="/v1/search?before=2001-01-01"), 422)

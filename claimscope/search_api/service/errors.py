@@ -34,7 +34,6 @@ STATUS_OF = {
     errors.MissingExtraError: 503,
 }
 ADVICE = {
-    400: "The body cannot be read. Send JSON in UTF-8.",
     404: "There is no such route. See /docs.",
     405: "This route does not take that method. See /docs.",
     413: TOO_LARGE,
@@ -87,8 +86,6 @@ def handle_errors(app: FastAPI) -> None:
 
 def _sentence(problem: dict[str, Any]) -> str:
     place = ".".join(map(str, problem["loc"][1:]))[:100] or "body"
-    if problem["type"] == "json_invalid":
-        return f"The body is not valid JSON at character {place}: {problem['ctx']['error']}."
     if problem["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
         return f"{place} is not a field of this request. Check its spelling in /docs."
     return f"{place}: {problem['msg']}."

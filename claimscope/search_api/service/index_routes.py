@@ -14,6 +14,7 @@ from claimscope.errors import ClaimscopeError, InputError, NotFoundError, StoreE
 from claimscope.records import Analysis, IngestSummary, Patent, Query, Stats
 from claimscope.search_api.index import Index
 from claimscope.search_api.service import schemas
+from claimscope.search_api.service.bodies import StrictRoute
 from claimscope.search_api.service.errors import PROBLEMS_SHOWN
 
 Number = Annotated[str, Path(max_length=64, examples=["XX1000001B2"])]
@@ -26,7 +27,7 @@ NEW_PATENT = {
 
 
 def patent_routes(index: Index, read_only: bool) -> APIRouter:
-    router = APIRouter(prefix="/v1", tags=["patents"])
+    router = APIRouter(prefix="/v1", tags=["patents"], route_class=StrictRoute)
     # Writes take turns, and wait without holding a thread that a search could use.
     one_writer = CapacityLimiter(1)
 

@@ -34,11 +34,7 @@ Records = Annotated[
 def _request(*examples: Any) -> ConfigDict:
     """Nested records inherit this. A misspelt field is an error, as it may be a cut-off."""
     return ConfigDict(
-        extra="forbid",
-        allow_inf_nan=False,
-        # Any length rule makes pydantic refuse lone surrogates, which no response can carry.
-        str_max_length=MAX_BODY_BYTES,
-        json_schema_extra={"examples": list(examples)},
+        extra="forbid", allow_inf_nan=False, json_schema_extra={"examples": list(examples)}
     )
 
 

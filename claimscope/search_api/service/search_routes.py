@@ -9,12 +9,13 @@ from claimscope.search_api import exports
 from claimscope.search_api.index import Index
 from claimscope.search_api.limits import MAX_K
 from claimscope.search_api.service import schemas
+from claimscope.search_api.service.bodies import StrictRoute
 from claimscope.search_api.service.turns import Turns
 
 
 def search_routes(index: Index) -> APIRouter:
     turn = Depends(Turns().take, scope="function")
-    router = APIRouter(prefix="/v1", tags=["search"], dependencies=[turn])
+    router = APIRouter(prefix="/v1", tags=["search"], dependencies=[turn], route_class=StrictRoute)
 
     @router.post("/search")
     def search(request: schemas.SearchRequest) -> schemas.Page:
