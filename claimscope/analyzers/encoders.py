@@ -26,9 +26,9 @@ class Encoder(Protocol):
     def encode(
         self, texts: Sequence[str], stream: Stream, shares: Floats | None = None
     ) -> tuple[Floats, Floats]:
-        """A row for each text, and one vector for them all, in which `shares` weigh the texts.
+        """A vector for each text, and one for all the texts together, as `shares` weigh them.
 
-        `stream` is that of `texts`.
+        `stream` is that of `texts`. Several rows of shares give a vector each.
         """
 
 
@@ -59,9 +59,10 @@ class StaticEncoder:
         for first in range(0, len(stream), _BLOCK):
             used, counts = stream.count_matrix(first, first + _BLOCK)
             passages[first : first + _BLOCK] = np.sqrt(counts) @ vectors[used, :PASSAGE_DIMENSIONS]
-        token_shares = None if shares is None else np.repeat(shares, np.diff(stream.offsets))
-        totals = np.bincount(stream.ids, token_shares, len(stream.keys))
-        return passages, np.sqrt(totals, dtype=np.float32) @ vectors
+        if shares is None:
+            return passages, np.sqrt(stream.counts(), dtype=np.float32) @ vectors
+        totals = stream.weighted_counts(np.atleast_2d(shares))
+        return passages, np.sqrt(totals if shares.ndim > 1 else totals[0]) @ vectors
 
     def stem_vectors(self, keys: NDArray[np.uint32]) -> Floats:
         places = look_up(self.table.keys, keys)

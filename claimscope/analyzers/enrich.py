@@ -9,7 +9,7 @@ from claimscope.analyzers.claim_tree import limitations
 from claimscope.analyzers.encoders import load_encoder
 from claimscope.analyzers.enriched import EnrichedPatent
 from claimscope.analyzers.passages import extents, quote
-from claimscope.analyzers.profile import Links, Profile
+from claimscope.analyzers.profile import Links, Profile, patent_vector, views
 from claimscope.analyzers.stream import Stream
 from claimscope.analyzers.tdv import element_tdvs
 from claimscope.analyzers.vectors import quantize
@@ -36,14 +36,15 @@ class Enricher:
         texts = [passage.text for passage in passages]
         stemmed = [stems(text) for text in texts]
         stream = Stream.of_stems(stemmed)
+        first_description = sum(passage.section != "description" for passage in passages)
         if analysis.english:
-            passage_vectors, vector = map(quantize, self.encoder.encode(texts, stream))
+            rows, wholes = self.encoder.encode(texts, stream, views(len(texts), first_description))
+            passage_vectors, vector = quantize(rows), patent_vector(wholes)
         else:
             passage_vectors = np.zeros((len(texts), self.passage_dimensions), np.int8)
             vector = np.zeros(self.dimensions, np.int8)
         elements = [c.text[e.start : e.end] for c in analysis.claims for e in limitations(c)]
         tdvs = element_tdvs(elements)
-        first_description = sum(passage.section != "description" for passage in passages)
         profile = Profile.of(
             patent, first_description, stream, (passage_vectors, vector), Links.summing(tdvs)
         )

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from claimscope.analyzers.enriched import Int8s
 from claimscope.analyzers.stream import Stream, stem_keys
+from claimscope.analyzers.vectors import quantize, unit
 from claimscope.models.stem_table import Floats
 from claimscope.numbers import without_kind
 from claimscope.records import Patent
@@ -16,6 +17,19 @@ from claimscope.records import Patent
 TDV_LINKS = 128
 # Title and abstract come before the claims' elements in a profile's stream.
 FIRST_CLAIM_PASSAGE = 2
+# The whole text; title, abstract and claims; title and abstract.
+_VIEW_WEIGHTS = np.array([1, 0.6, 0.2], np.float32)
+
+
+def views(passages: int, first_description: int) -> Floats:
+    """For each view of a patent, which of its passages belong to it."""
+    stops = np.array([passages, first_description, FIRST_CLAIM_PASSAGE])
+    return (np.arange(passages) < stops[:, None]).astype(np.float32)
+
+
+def patent_vector(view_vectors: Floats) -> Int8s:
+    """Leans towards what is claimed, which a long description would drown."""
+    return quantize(_VIEW_WEIGHTS @ unit(view_vectors))
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from claimscope.analyzers.enriched import Int8s
-from claimscope.analyzers.profile import Profile
+from claimscope.analyzers.profile import Profile, patent_vector, views
 from claimscope.analyzers.stream import look_up
-from claimscope.analyzers.vectors import quantize
 from claimscope.models.stem_table import Floats, StemTable
 
 if TYPE_CHECKING:
@@ -38,12 +37,14 @@ class Space:
 
     def project(self, profile: bytes) -> Int8s:
         unpacked = Profile.unpack(profile)
-        return quantize(self.vector(unpacked.stream.keys, np.sqrt(unpacked.counts)))
+        stream = unpacked.stream
+        counts = stream.weighted_counts(views(len(stream), unpacked.first_description))
+        return patent_vector(self.vector(stream.keys, counts))
 
-    def vector(self, keys: NDArray[np.uint32], weights: NDArray[np.floating]) -> Floats:
+    def vector(self, keys: NDArray[np.uint32], counts: Floats) -> Floats:
         places = look_up(self.table.keys, keys)
         known = places >= 0
-        return weights[known].astype(np.float32) @ self.table.rows(places[known])
+        return np.sqrt(counts[..., known]) @ self.table.rows(places[known])
 
     def to_bytes(self) -> bytes:
         return self.table.to_bytes()

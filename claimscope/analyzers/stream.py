@@ -49,6 +49,11 @@ class Stream:
         end = self.offsets[-1 if stop is None else stop]
         return np.bincount(self.ids[self.offsets[first] : end], minlength=len(self.keys))
 
+    def weighted_counts(self, shares: NDArray[np.floating]) -> NDArray[np.float32]:
+        """A row of counts for each row of `shares`, which says how much each text counts."""
+        by_token = np.repeat(shares, np.diff(self.offsets), axis=1)
+        return np.array([np.bincount(self.ids, row, len(self.keys)) for row in by_token], np.float32)
+
     def count_matrix(
         self, first: int, stop: int
     ) -> tuple[NDArray[np.integer], NDArray[np.float32]]:

@@ -12,7 +12,7 @@ import claimscope
 from claimscope.cli import analyzing
 from claimscope.cli.options import Location
 from claimscope.cli.query_options import with_query
-from claimscope.errors import InputError
+from claimscope.errors import ClaimscopeError, InputError
 from claimscope.records import Hit, Query
 
 if TYPE_CHECKING:
@@ -96,8 +96,9 @@ def demo() -> None:
     claim = (samples / "demo_claim.txt").read_text("utf-8")
     with tempfile.TemporaryDirectory() as folder, claimscope.open(folder) as index:
         summary = index.add(samples / "demo_patents.jsonl")
-        print(
-            f"Indexed {summary.added} fictional patents. The claim's elements:\n", file=sys.stderr
+        if summary.failures:
+            raise ClaimscopeError(f"The installation is damaged: {summary.failures[0]}")
+        print(f"Indexed {summary.added} fictional patents. The claim's elements:\n", file=sys.stderr
         )
         write([("1", index.search(claim, k=3))], "table", batch=False)
     print(

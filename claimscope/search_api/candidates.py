@@ -1,23 +1,19 @@
 """Gathers a query's candidates from a store, in a fixed number of calls."""
 
-from collections import Counter
-from dataclasses import dataclass
-
 import numpy as np
 
 from claimscope.analyzers.space import Space
 from claimscope.analyzers.vectors import quantize
 from claimscope.conditions import And, Condition, Keyword, Not
-from claimscope.models.stem_table import Floats
 from claimscope.numbers import split_number, without_kind
 from claimscope.records import Patent, Query
 from claimscope.search_api.cutoff import Cutoff
 from claimscope.search_api.families import case_number
 from claimscope.search_api.filters import condition_of
+from claimscope.search_api.ranking.context_signals import cited_by_voters, votes_of
 from claimscope.search_api.ranking.pool import Pool, inverse_frequencies
 from claimscope.search_api.ranking.probe import Probe
-from claimscope.search_api.ranking.ranker import text_scores, votes_of
-from claimscope.search_api.ranking.text_signals import quick_signals
+from claimscope.search_api.ranking.scoring import quick_scores
 from claimscope.stores.fields import family_keys
 from claimscope.stores.protocol import Search, Store
 
@@ -86,22 +82,16 @@ def _second_search(
     pool: Pool, query: Query, cutoff: Cutoff, condition: Condition, marked: Pool | None
 ) -> Search:
     """Neighbours of the best hits, and what they cite."""
-    voters = np.array([not cutoff.rules_out(profile.facts) for profile in pool.profiles])
-    votes = votes_of(text_scores(quick_signals(pool)), voters)
+    votes = votes_of(pool, quick_scores(pool), cutoff).recent
     if marked:
         pool = pool.extended(marked.candidates)
         votes = np.append(votes, np.full(len(marked), 2 / len(marked), np.float32))
-    cited: Counter[str] = Counter()
-    for voter in np.flatnonzero(votes) if query.citations else ():
-        references = pool.profiles[voter].cited.split()
-        cited.update(
-            dict.fromkeys(references, float(votes[voter]) / max(len(references), 1) ** 0.5)
-        )
+    cited = cited_by_voters(pool.profiles, votes).most_common(MAX_CITED) if query.citations else []
     centre = quantize(votes @ (pool.fitted_vectors if pool.space else pool.vectors))
     return Search(
         condition,
         depth_for(query) // 2,
         vector=None if pool.space else centre,
         fitted_vector=centre if pool.space else None,
-        numbers=[number for number, _ in cited.most_common(MAX_CITED)],
+        numbers=[number for number, _ in cited],
     )

@@ -15,7 +15,7 @@ from claimscope.analyzers.words import WORD, plain_words, stem, stems
 from claimscope.models import weights
 from claimscope.models.stem_table import Floats
 
-FEATURES = ("words", "related", "similar", "missing", "pairs", "meaning", "size", "quote_size")
+FEATURES = ("words", "related", "similar", "weakest", "pairs", "meaning", "amount", "brevity")
 # Stems closer than this in the encoder's space stand in for one another in part.
 _SIMILAR_FROM = 0.3
 _RELATED_WORDS = 5
@@ -98,13 +98,13 @@ class Wanted:
                 words,
                 related_share,
                 similar_share,
-                ((1 - met[2]) * self._idf[:, None]).max(axis=0) / self._idf.max(),
+                1 - ((1 - met[2]) * self._idf[:, None]).max(axis=0) / self._idf.max(),
                 [self._pair_share(quotes.stems[quote]) for quote in worded]
                 if self._pairs
                 else words,
                 quotes.vectors[worded] @ self._vector,
-                np.log(total) * similar_share,
-                np.log(np.maximum(sizes, 20)),
+                np.log1p(total) * similar_share,
+                -np.log(np.maximum(sizes, 20)),
             ]
         )
         return rows

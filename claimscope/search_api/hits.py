@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
-
 from claimscope.models.stem_table import Floats
 from claimscope.records import Hit, Patent, Query, Status
 from claimscope.search_api.cutoff import Cutoff

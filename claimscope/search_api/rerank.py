@@ -5,8 +5,6 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 from claimscope.analyzers.enrich import Enricher
 from claimscope.errors import InputError, LimitError
 from claimscope.indexer.readers import as_patent

@@ -4,13 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-import numpy as np
-
 from claimscope.analyzers.encoders import Encoder
 from claimscope.analyzers.profile import Profile
 from claimscope.analyzers.space import Space
 from claimscope.conditions import EVERYTHING
-from claimscope.dates import bounds
 from claimscope.errors import InputError
 from claimscope.records import Hit, Query
 from claimscope.search_api import hits

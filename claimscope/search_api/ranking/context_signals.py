@@ -1,44 +1,97 @@
 """What the best text matches say about the other candidates: likeness, citations and classes.
 
-`votes` has a weight for each candidate and sums to 1 or less. Only candidates that the cut-off
+The best text matches vote, with weights that sum to 1. Only candidates that the cut-off
 admits get votes, so nothing here is hindsight.
 """
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from claimscope.analyzers.profile import Profile
 from claimscope.classes import class_levels
-from claimscope.dates import FIRST_DAY, IN_ORDER, LAST_DAY, bounds
+from claimscope.dates import days
 from claimscope.models.stem_table import Floats
 from claimscope.numbers import without_kind
 from claimscope.records import Patent
+from claimscope.search_api.cutoff import Cutoff
 from claimscope.search_api.ranking.pool import Pool
 from claimscope.search_api.ranking.text_signals import Signals
 
+VOTERS = 40
+# Each standard deviation of text score multiplies a vote by e to this power.
+_VOTE_SHARPNESS = 1.5
+# A voter passes its vote on to patents whose cosine with it is about this or more.
+_ALIKE = 0.6
+_ALIKE_SHARPNESS = 20
 
-def likeness_signals(pool: Pool, votes: Floats) -> Signals:
-    """Pseudo-relevance feedback."""
-    signals = {"feedback": pool.vectors @ (votes @ pool.vectors)}
-    if pool.space:
-        signals["fitted_feedback"] = pool.fitted_vectors @ (votes @ pool.fitted_vectors)
-    return signals
+
+class Votes(NamedTuple):
+    """`recent` favours voters near the cut-off, whose examiners saw much the same art."""
+
+    by_text: Floats
+    recent: Floats
 
 
-def citation_votes(pool: Pool, votes: Floats) -> Floats:
-    """A voter shares its vote among its references, so a long list says less about each."""
+def votes_of(pool: Pool, text: Floats, cutoff: Cutoff) -> Votes:
+    admitted = [not cutoff.rules_out(profile.facts) for profile in pool.profiles]
+    strengths = np.exp(_VOTE_SHARPNESS * (text - text.max())) * admitted
+    ages = _ages(pool, cutoff)
+    known = ages[~np.isnan(ages)]
+    ages = np.nan_to_num(ages, nan=float(np.median(known)) if len(known) else 0)
+    return Votes(_shares(strengths), _shares(strengths / (1 + np.maximum(ages, 0))))
+
+
+def _shares(strengths: Floats) -> Floats:
+    votes = strengths.copy()
+    votes[np.argsort(-votes, kind="stable")[VOTERS:]] = 0
+    return (votes / max(votes.sum(), 1e-30)).astype(np.float32)
+
+
+def likeness(pool: Pool, examples: Pool, votes: Floats) -> Floats:
+    """How like the voters among `examples` each candidate is."""
+    alike = pool.vectors @ (votes @ examples.vectors)
+    return alike + pool.fitted_vectors @ (votes @ examples.fitted_vectors)
+
+
+def cited_by_voters(profiles: Sequence[Profile], votes: Floats) -> Counter[str]:
+    """The votes behind each cited number."""
     cited: Counter[str] = Counter()
     for voter in np.flatnonzero(votes):
-        references = pool.profiles[voter].cited.split()
-        share = float(votes[voter]) / max(len(references), 1) ** 0.5
-        for reference in references:
-            cited[reference] += share
+        cited.update(dict.fromkeys(profiles[voter].cited.split(), float(votes[voter])))
+    return cited
+
+
+def citation_signals(pool: Pool, cited: Counter[str], own_votes: Floats) -> Signals:
+    """A share of the votes, never a count, so the graph's density does not set its scale.
+
+    A voter also counts for itself; otherwise it would lift all that it cites above itself.
+    Where no voter cites a candidate, there is no signal.
+    """
     numbers = (without_kind(profile.facts.publication_number) for profile in pool.profiles)
-    return np.array([cited[number] for number in numbers], np.float32)
+    shares = np.array([cited.get(number, 0) for number in numbers], np.float32)
+    return {"citations": np.sqrt(shares + own_votes)} if shares.any() else {}
 
 
-def class_votes(pool: Pool, votes: Floats, own: Patent | None) -> Floats:
+def date_signals(pool: Pool, votes: Floats, cutoff: Cutoff) -> Signals:
+    """`settled` rises over a patent's first years before the cut-off, as most cited art is older.
+
+    `forerunner` is for patents that are like a voter and a year older: those it could have cited.
+    """
+    ages = _ages(pool, cutoff)
+    voters = np.flatnonzero(votes)
+    vectors = pool.fitted_vectors if pool.space else pool.vectors
+    alike = np.exp(_ALIKE_SHARPNESS * (vectors[voters] @ vectors.T - _ALIKE))
+    alike *= ages > ages[voters, None] + 1
+    forerunner = np.sqrt(votes[voters] @ (alike / (alike.sum(axis=1, keepdims=True) + 1)))
+    # An unknown date is no fault, nor is later art, which is there by the searcher's rules.
+    ages[np.isnan(ages) | [cutoff.rules_out(profile.facts) for profile in pool.profiles]] = np.inf
+    return {"settled": -np.exp(-np.maximum(ages, 0)), "forerunner": forerunner}
+
+
+def class_signal(pool: Pool, votes: Floats, own: Patent | None) -> Floats:
     """How far a candidate shares the classes of the voters and of the searched patent.
 
     A class counts by its rarity in the pool. A candidate without classes gets NaN.
@@ -56,22 +109,21 @@ def class_votes(pool: Pool, votes: Floats, own: Patent | None) -> Floats:
     for voter in np.flatnonzero(votes):
         for code, value in directions[voter].items():
             wanted[code] += float(votes[voter]) * value
-    shared = [sum(wanted[code] * value for code, value in own.items()) for own in directions]
+    shared = [sum(wanted[code] * value for code, value in each.items()) for each in directions]
     # A voter's agreement with itself says nothing.
     return np.where([bool(codes) for codes in classes], np.array(shared) - votes, np.nan)
 
 
-def ages(patents: Sequence[Patent], cutoff: int) -> Floats:
-    """Years from each patent's first date to the cut-off; NaN where either is unknown."""
-    if cutoff == LAST_DAY:
-        return np.full(len(patents), np.nan, np.float32)
-    firsts = (next(filter(None, (bounds(p, f)[0] for f in IN_ORDER)), FIRST_DAY) for p in patents)
-    days = np.fromiter(firsts, np.float64)
-    return np.where(days > FIRST_DAY, np.maximum(_years(cutoff) - _years(days), 0), np.nan)
+def _ages(pool: Pool, cutoff: Cutoff) -> Floats:
+    """Years from each candidate's first date to the cut-off; NaN where it has none."""
+    patents = (profile.facts for profile in pool.profiles)
+    firsts = (p.priority_date or p.filing_date or p.publication_date for p in patents)
+    years = np.array([_years(days(date)[0]) if date else np.nan for date in firsts])
+    return (_years(cutoff.latest) - years).astype(np.float32)
 
 
-def _years(day: "int | np.ndarray") -> "np.ndarray":
-    return np.asarray(day // 10_000 + day // 100 % 100 / 12)
+def _years(day: int) -> float:
+    return day // 10_000 + day // 100 % 100 / 12
 
 
 def _classes(patent: Patent) -> set[str]:

@@ -15,20 +15,11 @@ def element_signals(pool: Pool) -> Signals:
     levels = np.array([max(element.level, 1) for element in probe.subject.elements])
     novelty = ((probe.counts > 0) * probe.stem_novelty).max(axis=1)
     both = words[:-1] + meaning[:-1]
+    titles = pool.first_passages[:-1]
 
     def mean(values: Floats, shares: Floats) -> Floats:
         return shares @ values / max(float(shares.sum()), 1e-9)
 
-    n = np.diff(pool.first_passages)
-    soft = (
-        np.log(np.add.reduceat(np.exp(scores.meaning[-1] * 15), pool.first_passages[:-1]) / n) / 15
-    )
-    softe = (
-        np.log(
-            np.add.reduceat(np.exp(scores.meaning[:-1] * 10), pool.first_passages[:-1], axis=1) / n
-        )
-        / 10
-    )
     return {
         "element_words": mean(words[:-1], weights),
         "element_meaning": mean(meaning[:-1], weights),
@@ -36,10 +27,6 @@ def element_signals(pool: Pool) -> Signals:
         "element_novelty": mean(both, weights * (0.25 + novelty)),
         "passage_words": words[-1],
         "passage_meaning": meaning[-1],
-        "x_weakest": both.min(axis=0),
-        "x_soft": soft,
-        "x_softe": mean(softe, weights),
-        "x_preamble": both[0],
-        "x_abstract": scores.meaning[-1][pool.first_passages[:-1] + 1],
-        "x_title": scores.meaning[-1][pool.first_passages[:-1]],
+        "preamble": both[0],
+        "title": np.where(pool.passage_lengths[titles] > 0, scores.meaning[-1, titles], np.nan),
     }

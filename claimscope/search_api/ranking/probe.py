@@ -28,8 +28,8 @@ class Probe:
     def __init__(self, subject: Subject, encoder: Encoder, space: Space | None) -> None:
         self.subject = subject
         texts = [element.text for element in subject.elements]
-        self._stemmed = [stems(text) for text in texts]
-        stream = Stream.of_stems(self._stemmed)
+        stemmed = [stems(text) for text in texts]
+        stream = Stream.of_stems(stemmed)
         weights = np.array([e.weight for e in subject.elements], np.float32)
         required = np.array([e.required for e in subject.elements])
         weights = np.where(required, REQUIRED_WEIGHT * np.maximum(weights, 1), weights)
@@ -42,7 +42,7 @@ class Probe:
         self.keys, self.counts = stream.keys[kept], counts[:, kept]
         self.totals: Floats = totals[kept]
         self.general_idf: Floats = general_idf[kept]
-        every_stem = list(dict.fromkeys(chain.from_iterable(self._stemmed)))
+        every_stem = list(dict.fromkeys(chain.from_iterable(stemmed)))
         self._places = dict(zip(every_stem, self._places_of(every_stem), strict=True))
         self.stems = sorted(
             (s for s in every_stem if self._places[s] >= 0), key=self._places.__getitem__
@@ -50,7 +50,7 @@ class Probe:
 
         element_vectors, vector = encoder.encode(texts, stream, self.element_weights)
         self.element_vectors, self.vector = unit(element_vectors), unit(vector)
-        fitted = space.vector(stream.keys, np.sqrt(totals)) if space else None
+        fitted = space.vector(stream.keys, totals) if space else None
         self.fitted_vector = unit(fitted) if fitted is not None and fitted.any() else None
 
     @cached_property
@@ -69,14 +69,12 @@ class Probe:
 
     @cached_property
     def pairs(self) -> "Pairs":
-        def codes(texts: list[list[str]]) -> list[int]:
-            places = ([self._places.get(stem, -1) for stem in text] for text in texts)
-            adjacent = chain.from_iterable(map(pairwise, places))
-            return [a * len(self.keys) + b for a, b in adjacent if a >= 0 and b >= 0]
-
-        adjacent, counts = np.unique(np.array(codes(self._stemmed), np.uint32), return_counts=True)
-        in_terms = np.isin(adjacent, codes([stems(term) for term in self.subject.terms]))
-        return Pairs(adjacent, counts, in_terms)
+        terms = (
+            [self._places.get(stem, -1) for stem in stems(term)] for term in self.subject.terms
+        )
+        adjacent = chain.from_iterable(map(pairwise, terms))
+        codes = [a * len(self.keys) + b for a, b in adjacent if a >= 0 and b >= 0]
+        return Pairs(*np.unique(np.array(codes, np.uint32), return_counts=True))
 
     def _places_of(self, words: list[str]) -> list[int]:
         return look_up(self.keys, stem_keys(words)).tolist()
@@ -84,8 +82,7 @@ class Probe:
 
 @dataclass(frozen=True, slots=True)
 class Pairs:
-    """Stems that follow one another in the query, coded as first * len(keys) + second."""
+    """Stems that follow one another in the query's terms, coded as first * len(keys) + second."""
 
     codes: NDArray[np.uint32]
     counts: NDArray[np.intp]
-    in_terms: NDArray[np.bool_]

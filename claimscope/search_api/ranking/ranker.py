@@ -1,23 +1,70 @@
 """The learned weights that turn signals into one score."""
 
+import json
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+
 import numpy as np
 
+from claimscope.models import weights
 from claimscope.models.stem_table import Floats
 from claimscope.search_api.ranking.text_signals import Signals
 
+Weights = dict[str, float]
+_FILE = "weights.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Ranker:
+    """Two linear stages, so more of any signal never lowers a score.
+
+    The text stage has weights for an index without a fitted space and for one with it; the
+    context stage, for searches without citations and with them.
+    """
+
+    plain: Weights
+    fitted: Weights
+    context: Weights
+    cited: Weights
+
+    def text_scores(self, signals: Signals) -> Floats:
+        """`signals` are standardized, so the result is in the pool's standard deviations."""
+        plain = standardized(weighted(signals, self.plain))
+        if "fitted" not in signals:
+            return plain
+        trust = trust_in_space(signals["fitted"], plain)
+        return standardized(
+            trust * standardized(weighted(signals, self.fitted)) + (1 - trust) * plain
+        )
+
+    def final_scores(self, signals: Signals) -> Floats:
+        return weighted(signals, self.cited if "citations" in signals else self.context)
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / _FILE).write_text(json.dumps(asdict(self), indent=1) + "\n", "utf-8")
+
+
+@cache
+def shipped_ranker() -> Ranker:
+    return Ranker(**json.loads((weights.folder("ranker") / _FILE).read_text("utf-8")))
+
+
+def weighted(signals: Signals, by_name: Weights) -> Floats:
+    shares = np.array([by_name.get(name, 0.0) for name in signals], np.float32)
+    return shares @ np.nan_to_num(np.array(list(signals.values()), np.float32))
+
 
 def standardized(values: Floats) -> Floats:
+    """Relative to the other candidates, so no scale of the corpus remains. NaN is average."""
     known = values[~np.isnan(values)]
-    if len(known) < 2 or known.std() < 1e-9:
+    if len(known) < 2 or (spread := known.std()) < 1e-6:
         return np.zeros(len(values), np.float32)
-    return np.nan_to_num((values - known.mean()) / known.std())
+    return np.nan_to_num((values - known.mean()) / spread).astype(np.float32)
 
 
-def text_scores(signals: Signals) -> Floats:
-    return standardized(sum(standardized(v) for v in signals.values()))
-
-
-def votes_of(scores: Floats, voters: "np.ndarray") -> Floats:
-    votes = np.exp((scores - scores.max()) * 1.5) * voters
-    votes[np.argsort(-votes)[40:]] = 0
-    return votes / max(votes.sum(), 1e-9)
+def trust_in_space(fitted: Floats, plain: Floats) -> float:
+    """From 0 to 1. A space fitted to another field disagrees with the other signals."""
+    agreement = float(standardized(fitted) @ standardized(plain)) / len(plain)
+    return float(np.interp(agreement, [0.2, 0.5], [0, 1]))

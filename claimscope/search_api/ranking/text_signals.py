@@ -53,8 +53,8 @@ def field_signals(pool: Pool) -> Signals:
     return signals
 
 
-def phrase_signals(pool: Pool) -> Signals:
-    """BM25 on the query's adjacent stems: those inside multi-word terms, and all of them."""
+def term_signals(pool: Pool) -> Signals:
+    """BM25 on the pairs of stems in the query's multi-word terms, wherever they stand."""
     pairs, matches, idf = pool.probe.pairs, pool.matches, pool.idf
     firsts = np.flatnonzero(matches.joins_next)
     codes = matches.stems[firsts].astype(np.uint32) * len(idf) + matches.stems[firsts + 1]
@@ -65,7 +65,7 @@ def phrase_signals(pool: Pool) -> Signals:
     ).reshape(len(pool), -1)
     rarity = idf[pairs.codes // len(idf)] + idf[pairs.codes % len(idf)]
     scores = saturated(counts, pool.lengths, SHORT_TEXT) * rarity * np.sqrt(pairs.counts)
-    return {"terms": scores @ pairs.in_terms, "phrases": scores.sum(axis=1)}
+    return {"terms": scores.sum(axis=1)}
 
 
 def definition_signals(pool: Pool) -> Signals:

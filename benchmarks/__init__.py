@@ -1,0 +1,1 @@
+"""Speed and scale, measured beside peers: `python -m benchmarks --help`."""
