@@ -15,6 +15,7 @@ _DIMENSION_INDEX = {kind: DIMENSIONS.index(name) for kind, name in DIMENSION_OF.
 OWN_WEIGHT = 0.65
 AFFIX_WEIGHT = 0.15
 LESSER_STEM_WEIGHT = 0.6
+THIN_DEFINITION = 6
 NEGATIVE_AFFIXES = ("non", "un", "less")
 # "colourized" may point to "colourize", which points to "colorize".
 POINTER_DEPTH = 3
@@ -34,32 +35,44 @@ class Definition(NamedTuple):
     share: float
 
 
-def definitions(table: Table, word: str, depth: int = POINTER_DEPTH) -> list[Definition]:
+def definitions(table: Table, word: str) -> list[Definition]:
     """Empty for a word that the dictionary lacks."""
-    if found := _listed(table, table.index(word), depth):
+    if found := _listed(table, table.index(word)):
         return found
     for lemma, pos in possible_lemmas(word):
         allowed = (pos,) if pos else ("NOUN", "VERB")
-        if found := [
-            d for d in _listed(table, table.index(lemma), depth) if d.reading.pos in allowed
-        ]:
+        if found := [d for d in _listed(table, table.index(lemma)) if d.reading.pos in allowed]:
             return found
     return []
 
 
-def _listed(table: Table, index: int | None, depth: int) -> list[Definition]:
+def _listed(table: Table, index: int | None, depth: int = POINTER_DEPTH) -> list[Definition]:
     if index is None or not depth:
         return []
     found = []
     for reading in table.readings(index):
         kind, target, _ = reading.links[0]
         if kind != "inflection":
-            found.append(Definition(index, reading, reading.share))
+            found.append(Definition(index, _filled_out(table, reading), reading.share))
             continue
         alike = [d for d in _listed(table, target, depth - 1) if d.reading.pos == reading.pos]
         total = sum(d.share for d in alike)
         found += [d._replace(share=reading.share * d.share / total) for d in alike]
     return found
+
+
+def _filled_out(table: Table, reading: Reading) -> Reading:
+    """A definition as thin as "relating to a filament" borrows the links of its stem."""
+    stems = [link for link in reading.links if link[0] == "stem"]
+    if len(reading.links) > THIN_DEFINITION or not stems:
+        return reading
+    _, stem, weight = stems[0]
+    likeliest = max(table.readings(stem), key=lambda each: each.share, default=None)
+    if not likeliest or likeliest.links[0][0] == "inflection":
+        return reading
+    scale = weight / hypot(*[each for _, _, each in likeliest.links])
+    borrowed = [(kind, term, each * scale) for kind, term, each in likeliest.links]
+    return reading._replace(links=[*reading.links, *borrowed])
 
 
 def column_of(term: int, kind: str) -> int:

@@ -1,6 +1,7 @@
 """Word and phrase similarity: Term Definition Vectors, word2vec, and a ranker over both."""
 
 from collections.abc import Sequence
+from math import log1p
 from pathlib import Path
 from typing import NamedTuple
 
@@ -97,7 +98,11 @@ def pair_features(pairs: Sequence[Pair], signed: bool = True) -> Floats:
     # People tell a small overlap from none more sharply than a large one from a larger.
     squashed = np.arcsinh(30 * definitional[:, _TDV]) / 4
     direct = np.array([_direct_links(pair) for pair in pairs])
-    return np.column_stack([definitional, distributional, distributional == 0, squashed, direct])
+    tags = np.array([[pair.pos == "VERB", pair.pos == "ADJ"] for pair in pairs])
+    interactions = squashed[:, None] * np.column_stack([tags, squashed < 0, distributional])
+    return np.column_stack(
+        [definitional, distributional, distributional == 0, squashed, direct, tags, interactions]
+    )
 
 
 def _mean_vectors(texts: Sequence[str]) -> Floats:
@@ -107,12 +112,16 @@ def _mean_vectors(texts: Sequence[str]) -> Floats:
 
 
 def _direct_links(pair: Pair) -> list[float]:
+    """Also each word's count of links, since short definitions overlap less by chance."""
     weights = dict.fromkeys(DIRECT_LINKS, 0.0)
+    counts = []
     for word, other in ((pair.a, pair.b), (pair.b, pair.a)):
-        for kind, term, weight in tdv.word_links(word, pair.pos):
+        links = tdv.word_links(word, pair.pos)
+        counts.append(log1p(len(links)) / 3)
+        for kind, term, weight in links:
             if term == other and kind in weights:
                 weights[kind] += abs(weight)
-    return list(weights.values())
+    return [*weights.values(), *sorted(counts)]
 
 
 def fit_ranker(features: Floats, scores: Floats) -> Floats:

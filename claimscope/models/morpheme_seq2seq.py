@@ -27,7 +27,6 @@ class MorphemeSeq2Seq(nn.Module):
         attended = torch.softmax(states @ memory.transpose(1, 2), dim=2) @ memory
         return self.output(torch.cat([states, attended], dim=2))
 
-    @torch.no_grad()
     def spell(self, letters: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """Greedy output, padded after its end, and the mean probability of its symbols."""
         spelled = torch.full_like(letters[:, :1], BOUNDARY)

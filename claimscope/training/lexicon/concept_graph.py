@@ -53,7 +53,7 @@ def concept_graph(wiktionary: Sequence[Sense], wordnet: Sequence[Sense]) -> Conc
     reader = GlossReader([*wiktionary, *wordnet])
     index: dict[str, int] = {}
     senses, links, strengths = array("i"), array("i"), array("f")
-    features = []
+    features: list[tuple[float, ...]] = []
     for from_wordnet, source in enumerate((wiktionary, wordnet)):
         ranks: Counter[tuple[str, str]] = Counter()
         for sense in source:
@@ -62,10 +62,10 @@ def concept_graph(wiktionary: Sequence[Sense], wordnet: Sequence[Sense]) -> Conc
             relations = [r for r in _relations(sense, reader) if r.kind in _KIND_INDEX]
             if not relations:
                 continue
-            for kind, target, strength in relations:
-                target_index = index.setdefault(target, len(index))
-                links.extend((len(features), _KIND_INDEX[kind], target_index))
-                strengths.append(strength)
+            for relation in relations:
+                target_index = index.setdefault(relation.target, len(index))
+                links.extend((len(features), _KIND_INDEX[relation.kind], target_index))
+                strengths.append(relation.strength)
             word_index = index.setdefault(sense.word, len(index))
             senses.extend((word_index, PARTS_OF_SPEECH.index(sense.pos)))
             ranks[sense.word, sense.pos] += 1

@@ -18,6 +18,7 @@ from claimscope.training.lexicon.wiktionary_dump import read_dump
 from claimscope.training.lexicon.wordnet import read_wordnet
 
 _OPENERS: dict[str, Callable[..., Any]] = {".bz2": bz2.open, ".gz": gzip.open, ".xz": lzma.open}
+_DAMAGE = (msgspec.MsgspecError, etree.XMLSyntaxError, lzma.LZMAError, EOFError, OSError, KeyError)
 _READERS = {".xml": read_dump, ".jsonl": read_kaikki, ".json": read_kaikki}
 
 
@@ -62,12 +63,12 @@ def _read(path: Path) -> Iterator[Sense]:
     if reader is None:
         raise InputError(f"{path} is neither a Wiktionary dump (.xml) nor a kaikki file (.jsonl).")
     count = 0
-    try:
-        with opener(path, "rb") as content:
+    with opener(path, "rb") as content:
+        try:
             for sense in reader(content):
                 count += 1
                 yield sense
-    except (msgspec.MsgspecError, etree.XMLSyntaxError, lzma.LZMAError, EOFError) as error:
-        raise InputError(f"{path} is damaged ({error}). Download it again.") from error
+        except _DAMAGE as error:
+            raise InputError(f"{path} is damaged ({error}). Download it again.") from error
     if not count:
         raise InputError(f"{path} has no English entries. Use the English Wiktionary.")

@@ -20,6 +20,7 @@ from claimscope.analyzers.morphology_features import (
     save_lexicon,
 )
 from claimscope.analyzers.words import MAX_WORD_LENGTH
+from claimscope.errors import InputError
 from claimscope.evaluation.morphology import challenge_test_words, challenge_training_words
 from claimscope.models.morpheme_tagger import MorphemeTagger
 from claimscope.training.device import mixed_precision, seeded_device
@@ -37,6 +38,7 @@ from claimscope.training.lexicon.segmentations import (
 from claimscope.training.lexicon.senses import Sense
 
 EDITS = 128
+FEWEST_WORDS = 5000
 UNLABELLED = -100
 WIKTIONARY, CHALLENGE = 0, 1
 
@@ -149,6 +151,11 @@ def train_morphology(
     epochs: int = 6,
 ) -> None:
     examples, edits = edit_examples(wiktionary_segmentations(data, wiktionary))
+    if len(examples) < FEWEST_WORDS:
+        raise InputError(
+            f"Only {len(examples)} segmented words were found. Put morphology/sigmorphon.*.tsv.xz "
+            "in the data folder, or name a full dump with --wiktionary."
+        )
     lexicon = word_classes(wordnet)
     groups = by_length(examples, lexicon)
     device = seeded_device(seed)

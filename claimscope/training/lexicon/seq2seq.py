@@ -61,7 +61,8 @@ def train_seq2seq(segmentations: Segmentations, seed: int, epochs: int = 3) -> M
 def guesses(network: MorphemeSeq2Seq, words: Iterable[str]) -> dict[str, Guess]:
     found = {}
     for group in _by_length(words):
-        outputs, confidences = network.spell(torch.tensor(list(map(_codes, group))))
+        with torch.no_grad():
+            outputs, confidences = network.spell(torch.tensor(list(map(_codes, group))))
         for word, output, confidence in zip(group, outputs.tolist(), confidences, strict=True):
             text = "".join(_SYMBOLS.get(code, "") for code in output)
             found[word] = Guess(tuple(text.split()), float(confidence))

@@ -179,7 +179,7 @@ def _pointer_links(pointers: Sequence[Pointer], index: dict[str, int], mass: Arr
     for pointer in pointers:
         if pointer.replaces and pointer.target in index:
             reach[index[pointer.word]] = mass[index[pointer.target]]
-    rows = {}
+    rows: dict[tuple[int, int], float] = {}
     for word, pos, target, weight, _ in pointers:
         if target not in index or not reach[index[target], pos]:
             continue
@@ -189,9 +189,9 @@ def _pointer_links(pointers: Sequence[Pointer], index: dict[str, int], mass: Arr
         if by_rule != target or reach[index[word]].any():
             reading = index[word] * len(PARTS_OF_SPEECH) + pos
             rows.setdefault((reading, index[target]), weight * reach[index[target], pos])
-    reading, target_index = np.array(list(rows), np.int64).reshape(-1, 2).T
+    readings, targets = np.array(list(rows), np.int64).reshape(-1, 2).T
     types = np.full(len(rows), LINK_TYPES.index("inflection"))
-    return Links(reading, types, target_index, np.array(list(rows.values())))
+    return Links(readings, types, targets, np.array(list(rows.values())))
 
 
 def _packed(
