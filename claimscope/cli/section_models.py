@@ -21,9 +21,9 @@ def train_sections(data: Data, out: Out, seed: Seed = 0, patents: Patents = None
 def evaluate_sections(data: Data, patents: Patents = None) -> None:
     """The segmenter, on flattened patents that it was not trained on."""
     from claimscope.evaluation.figures import as_table
-    from claimscope.evaluation.sections import evaluate
+    from claimscope.evaluation.sections import evaluate, on_scans
 
-    typer.echo(as_table(evaluate(data, count=patents)))
+    typer.echo(as_table([*evaluate(data, patents), *on_scans(data)]))
 
 
 def register(app: typer.Typer, train: typer.Typer, evaluate: typer.Typer) -> None:

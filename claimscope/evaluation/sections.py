@@ -1,5 +1,7 @@
 """Section segmentation on flattened patents, by the thesis's per-class accuracy."""
 
+import json
+import lzma
 import random
 import zlib
 from bisect import bisect_right
@@ -9,6 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
+from claimscope.analyzers.claim_tree import claim_tree
+from claimscope.analyzers.sections import segment
 from claimscope.analyzers.sections.assembly import assemble
 from claimscope.analyzers.sections.decoding import LABELS, Labels, best_labels, labels_of
 from claimscope.analyzers.sections.furniture import blank_furniture
@@ -49,10 +53,10 @@ def per_class_accuracy(gold: Labels, predicted: Labels) -> float:
     return float(np.mean([(predicted[gold == label] == label).mean() for label in present]))
 
 
-def evaluate(data: Path, part: str = "test", count: int | None = None) -> Iterator[Figure]:
+def evaluate(data: Path, count: int | None = None) -> Iterator[Figure]:
     """Each patent is flattened once with headings and once without, the layouts taking turns."""
     rng = random.Random(0)
-    patents = patents_for(part, data, rng)[:count]
+    patents = patents_for("test", data, rng)[:count]
     for headings in (True, False):
         name = "with headings" if headings else "without headings"
         layouts = [LAYOUTS[place % len(LAYOUTS)] for place in range(len(patents))]
@@ -60,6 +64,19 @@ def evaluate(data: Path, part: str = "test", count: int | None = None) -> Iterat
             flatten(blocks(p, headings, rng), x, rng) for p, x in zip(patents, layouts, strict=True)
         )
         yield from _figures(name, patents, layouts, [labelled(text) for text in flat])
+
+
+def on_scans(data: Path) -> Iterator[Figure]:
+    """Real OCR text has no labels, but an unbroken run of claim numbers is seldom luck."""
+    path = data / "patents" / "scanned-text.jsonl.xz"
+    if path.exists():
+        with lzma.open(path) as lines:
+            found = [segment(json.loads(line)["text"]) for line in lines]
+        numbers = [[claim.number for claim in claim_tree(text.claims)] for text in found]
+        unbroken = [bool(run) and run == list(range(1, len(run) + 1)) for run in numbers]
+        yield Figure("Scans: claims found", float(np.mean([bool(run) for run in numbers])))
+        yield Figure("Scans: claims numbered 1 to N without a gap", float(np.mean(unbroken)))
+        yield Figure("Scans: abstract found", float(np.mean([bool(s.abstract) for s in found])))
 
 
 def _figures(

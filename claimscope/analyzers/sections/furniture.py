@@ -96,10 +96,13 @@ def _once_a_page(places: list[int], lines: int) -> bool:
 def _margin_numbers(lines: list[re.Match[str]]) -> Iterator[Place]:
     """Numbers at one end of the lines that grow as the lines go by."""
     filled = [line for line in lines if not line[0].isspace()]
-    for find in (_LEADING_NUMBER.match, _TRAILING_NUMBER.search):
+    for leading, find in ((True, _LEADING_NUMBER.match), (False, _TRAILING_NUMBER.search)):
         found = {place: number for place, line in enumerate(filled) if (number := find(line[0]))}
         values = {place: int(number[1]) for place, number in found.items()}
-        counting = {place for pair in _counting_pairs(values) for place in pair}
+        # A number that only happens to open a line stands further in than the margin's.
+        indents = {place: number.start(1) * leading for place, number in found.items()}
+        pairs = [(a, b) for a, b in _counting_pairs(values) if abs(indents[a] - indents[b]) <= 2]
+        counting = {place for pair in pairs for place in pair}
         # Tables count too, but only here and there.
         if len(counting) >= max(2, len(filled) / (5 * LINES_A_NUMBER)):
             alone = {p for p, number in found.items() if _is_lone_line_number(number, p, counting)}

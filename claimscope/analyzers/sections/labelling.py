@@ -27,7 +27,10 @@ def labels_for(
         scores[headings.index("title") + 1, _SECTIONS == "title"] += _CERTAIN
     parts = [heads_part_of_description(sentence.text) for sentence in sentences]
     scores[np.ix_(parts, _SECTIONS == "title")] -= _CERTAIN
-    if run := claim_run(text, sentences):
+    run = claim_run(text, sentences)
+    if any(parts) and not run and "abstract" not in headings:
+        scores[parts.index(True) :, _SECTIONS == "abstract"] -= _CERTAIN
+    if run:
         ends = [sentence.end for sentence in sentences]
         first, last = (bisect_right(ends, claim.offset) for claim in (run[0], run[-1]))
         if first and headings[first - 1] == "claims":

@@ -22,7 +22,7 @@ _ITEM = re.compile(r"(?:Claim )?\d{1,3} ?[.)](?: |[A-Z])|【")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:figs?|nos?|pat|ser|appl?|pub|al|vs|vol|pp?|inc|corp|co|ltd|eq|ref|approx|ca|cf"
     r"|st|dr|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|e\.g|i\.e|u\.s|u\.s\.c)"
-    r"|^(?:claim )?\d{1,3} ?)\.$",
+    r"|^(?:claim )?\d{1,3}(?:-\d{1,3})? ?)\.$",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"[.!?][\"”’)\]]?(?=[\s\0]+[A-Z\d\[(“\"])|:(?=[\s\0]+1 ?\. )")
