@@ -126,7 +126,8 @@ class Ingest:
     def _next_window(self, items: Iterator[Patent | ReadFailure]) -> list[Patent]:
         if self._until_fit <= 0 and not self._fitting.has_space:
             self._drain()
-            self._fitting.complete()
+            if self._until_fit <= 0:  # Patents that failed have given their places back.
+                self._fitting.complete()
         size = WINDOW_PATENTS
         if not self._fitting.has_space and self._until_fit > 0:
             size = min(size, self._until_fit)

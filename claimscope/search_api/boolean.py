@@ -41,15 +41,9 @@ def parse_boolean(query: str) -> Condition:
     if len(query) > MAX_CHARACTERS:
         raise LimitError(f"A Boolean query may have {MAX_CHARACTERS:,} characters. Shorten it.")
     condition = _condition(syntax_tree(query), None)
-    if sum(len(list(_words_in(text.words))) for text in _texts_in(condition)) > MAX_WORDS:
+    if _word_count(condition) > MAX_WORDS:
         raise LimitError(f"A Boolean query may have {MAX_WORDS} words. Shorten it.")
     return condition
-
-
-def wanted_words(condition: Condition) -> list[str]:
-    """The word patterns that a match may be due to: those outside any NOT."""
-    texts = _texts_in(condition, negated=False)
-    return list(dict.fromkeys(word for text in texts for word in _words_in(text.words)))
 
 
 def _condition(node: Node, field: Token | None) -> Condition:
@@ -166,22 +160,19 @@ def _longest_match(words: Positional) -> tuple[int, int]:
     return left[0] + right[0], left[1] + right[1] + words.distance - 1
 
 
-def _words_in(words: Positional) -> Iterator[str]:
-    if isinstance(words, Word):
-        yield words.pattern
-    else:
-        for part in words.options if isinstance(words, AnyOf) else (words.left, words.right):
-            yield from _words_in(part)
-
-
-def _texts_in(condition: Condition, negated: bool = True) -> Iterator[Text]:
-    if isinstance(condition, Text):
-        yield condition
-    elif isinstance(condition, And | Or):
-        for part in condition.parts:
-            yield from _texts_in(part, negated)
-    elif isinstance(condition, Not) and negated:
-        yield from _texts_in(condition.part)
+def _word_count(part: Condition | Positional) -> int:
+    match part:
+        case And(parts) | Or(parts):
+            return sum(map(_word_count, parts))
+        case AnyOf(options):
+            return sum(map(_word_count, options))
+        case Near(left, right):
+            return _word_count(left) + _word_count(right)
+        case Not(inner):
+            return _word_count(inner)
+        case Text(_, words):
+            return _word_count(words)
+    return 1
 
 
 @contextmanager

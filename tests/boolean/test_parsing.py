@@ -1,3 +1,4 @@
+import re
 from contextlib import suppress
 
 import pytest
@@ -7,11 +8,15 @@ from hypothesis import strategies as st
 from claimscope.conditions import EVERYTHING, And, Keyword, Near, Not, Or, Text, Word
 from claimscope.errors import InputError, LimitError
 from claimscope.records import DateRange, Filters
-from claimscope.search_api.boolean import parse_boolean, wanted_words
+from claimscope.search_api.boolean import parse_boolean
 from claimscope.search_api.boolean_tokens import BooleanSyntaxError
 from claimscope.search_api.filters import condition_of
 
 ALL = ("title", "abstract", "claims", "description")
+
+
+def words_of(query):
+    return re.findall(r"Word\(pattern=.(.*?).\)", repr(parse_boolean(query)))
 
 
 def test_precedence():
@@ -45,8 +50,15 @@ def test_spellings_mean_the_same(spellings):
 
 def test_words_that_only_resemble_operators_are_words():
     query = 'nearly orbit android "with" in/out adjust NOT nothing'
-    assert wanted_words(parse_boolean(query)) == [
-        *("nearly", "orbit", "android", "with", "in", "out", "adjust")
+    assert words_of(query) == [
+        "nearly",
+        "orbit",
+        "android",
+        "with",
+        "in",
+        "out",
+        "adjust",
+        "nothing",
     ]
 
 
@@ -106,7 +118,7 @@ PIECES = 'a B 7 é İ _ - ( ) " * ? $ $2 : = < . .. , / [ ] | & ti pd cpc pn .ti
 @given(st.lists(st.sampled_from([*PIECES.split(), " ", " ", " "]) | st.text(max_size=2)))
 def test_any_text_gives_plain_words_or_a_clear_error(pieces):
     with suppress(InputError):
-        for word in wanted_words(parse_boolean("".join(pieces))):
+        for word in words_of("".join(pieces)):
             assert word.replace("*", "").replace("?", "").isalnum()
 
 

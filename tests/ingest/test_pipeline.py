@@ -143,7 +143,7 @@ def test_a_space_is_fitted_once_there_are_enough_patents(store):
 
 def test_a_long_ingest_fits_on_exactly_its_first_patents(folder):
     items = patents(range(400, 200, -1))
-    ingest(folder, items, workers=0)
+    ingest(folder, [*items[:90], Patent("US1A", "raises"), *items[90:]], workers=2)
     sample = sorted(items[:SAMPLE], key=lambda patent: patent.publication_number)
     assert folder.space() == PlainSpace.fit([enriched(p).profile for p in sample]).to_bytes()
     assert folder.unfitted(1) == []
