@@ -7,6 +7,7 @@ import datetime
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from functools import lru_cache
 from typing import Literal
 
 from claimscope.errors import InputError
@@ -112,6 +113,7 @@ def _iso(year: str, month: str, day: str = "0") -> str | None:
     return date[: 4 if not int(month) else 7 if not int(day) else 10]
 
 
+@lru_cache(maxsize=1 << 16)
 def days(date: str | None) -> tuple[int, int]:
     """The first and last day that a full, partial or missing ISO date can mean."""
     if not date:
@@ -128,6 +130,8 @@ def date_of(patent: Patent, field: DateField) -> str | None:
 def bounds(patent: Patent, field: DateField) -> tuple[int, int]:
     """The earliest and latest day possible for the field. Its own date wins over the others."""
     first, last = days(date_of(patent, field))
+    if first == last:
+        return first, last
     place = IN_ORDER.index(field)
     floor = max((days(date_of(patent, f))[0] for f in IN_ORDER[:place]), default=first)
     ceiling = min((days(date_of(patent, f))[1] for f in IN_ORDER[place + 1 :]), default=last)

@@ -11,6 +11,8 @@ from claimscope.records import Analysis, Passage, Patent, Section
 JOIN_BELOW = 280
 SPLIT_ABOVE = 900
 _SENTENCE_END = re.compile(r"[.;?!]\s+(?=[A-Z(\[])|\n\s*")
+_PRINTED = re.compile(r"\[(0\d{3,4}|\d{4}(?=\] +[A-Z]))\]")
+_NEARBY = 8
 _SPACE = re.compile(r"\s+")
 
 
@@ -60,14 +62,20 @@ def single_items(patent: Patent, extent: Extent) -> list[Extent]:
 
 def _paragraph_name(patent: Patent, item: int) -> str:
     """Printed numbers stand in brackets. Where there are none, paragraphs are counted from 1."""
-    printed = patent.paragraph_numbers
-    if item < len(printed) and printed[item]:
-        return f"[{printed[item]}]"
-    earlier = next(filter(None, reversed(printed[:item])), None)
-    if earlier:
-        return f"after [{earlier}]"
-    later = next(filter(None, printed[item:]), None)
-    return f"before [{later}]" if later else f"paragraph {item + 1}"
+    if own := _printed_number(patent, item):
+        return f"[{own}]"
+    for earlier in range(item - 1, max(item - _NEARBY, -1), -1):
+        if number := _printed_number(patent, earlier):
+            return f"after [{number}]"
+    return f"paragraph {item + 1}"
+
+
+def _printed_number(patent: Patent, item: int) -> str:
+    """Some sources leave it at the start of the paragraph's text."""
+    if item < len(patent.paragraph_numbers):
+        return patent.paragraph_numbers[item]
+    text = patent.description[item]
+    return match[1] if text[:1] == "[" and (match := _PRINTED.match(text)) else ""
 
 
 def _description_extents(description: list[str]) -> Iterator[Extent]:

@@ -13,11 +13,11 @@ from claimscope.search_api.filters import condition_of
 from claimscope.search_api.ranking.context_signals import cited_by_voters, votes_of
 from claimscope.search_api.ranking.pool import Pool, inverse_frequencies
 from claimscope.search_api.ranking.probe import Probe
-from claimscope.search_api.ranking.scoring import quick_scores
+from claimscope.search_api.ranking.scoring import Context, quick_scores
 from claimscope.stores.fields import family_keys
 from claimscope.stores.protocol import Search, Store
 
-# Candidates from each first-pass list. It grows in steps, so that pages of one search agree.
+# Candidates from each first-pass list. A search goes to the next depth only for more hits.
 DEPTHS = (100, 300, 1_100)
 SEARCHED_STEMS = 96
 MAX_CITED = 1_500
@@ -40,22 +40,16 @@ def scope(query: Query, cutoff: Cutoff, source: Patent | None) -> Condition:
     return And(tuple(parts))
 
 
-def depth_for(query: Query) -> int:
-    return next(depth for depth in DEPTHS if depth >= query.offset + query.k)
-
-
 def gather(
     store: Store,
     probe: Probe,
     space: Space | None,
-    query: Query,
-    cutoff: Cutoff,
+    context: Context,
     condition: Condition,
-    relevant: Pool | None,
+    depth: int,
 ) -> Pool:
-    depth = depth_for(query)
     telling = np.argsort(-probe.totals * probe.general_idf, kind="stable")[:SEARCHED_STEMS]
-    by_words, by_vectors = query.mode != "dense", query.mode != "lexical"
+    by_words, by_vectors = context.mode != "dense", context.mode != "lexical"
     fitted = probe.fitted_vector
     first = store.find(
         Search(
@@ -70,27 +64,27 @@ def gather(
     idf = inverse_frequencies(frequencies, first.patents)
     idf = np.where(np.isnan(idf), probe.general_idf, idf)
     pool = Pool(probe, store.candidates(first.numbers), space, idf)
-    if len(pool) and (query.mode == "hybrid" or relevant):
-        more = store.find(_second_search(pool, query, cutoff, condition, relevant))
+    if len(pool) and (context.mode == "hybrid" or context.relevant):
+        more = store.find(_second_search(pool, context, condition, depth))
         seen = set(first.numbers)
         new = [number for number in more.numbers if number not in seen]
         pool = pool.extended(store.candidates(new[: depth // 2 + CITED_CANDIDATES]))
     return pool
 
 
-def _second_search(
-    pool: Pool, query: Query, cutoff: Cutoff, condition: Condition, marked: Pool | None
-) -> Search:
+def _second_search(pool: Pool, context: Context, condition: Condition, depth: int) -> Search:
     """Neighbours of the best hits, and what they cite."""
-    votes = votes_of(pool, quick_scores(pool), cutoff).recent
-    if marked:
+    votes = votes_of(pool, quick_scores(pool), context.cutoff).recent
+    if marked := context.relevant:
         pool = pool.extended(marked.candidates)
         votes = np.append(votes, np.full(len(marked), 2 / len(marked), np.float32))
-    cited = cited_by_voters(pool.profiles, votes).most_common(MAX_CITED) if query.citations else []
+    cited = (
+        cited_by_voters(pool.profiles, votes).most_common(MAX_CITED) if context.citations else []
+    )
     centre = quantize(votes @ (pool.fitted_vectors if pool.space else pool.vectors))
     return Search(
         condition,
-        depth_for(query) // 2,
+        depth // 2,
         vector=None if pool.space else centre,
         fitted_vector=centre if pool.space else None,
         numbers=[number for number, _ in cited],

@@ -12,7 +12,7 @@ from claimscope.analyzers.elements_prose import sentence_starts
 from claimscope.analyzers.encoders import shipped_encoder
 from claimscope.analyzers.stream import Stream, look_up
 from claimscope.models.stem_table import Floats
-from claimscope.records import ClaimHit, Passage, Patent, Query, QueryElement
+from claimscope.records import ClaimHit, Passage, Patent, QueryElement
 from claimscope.search_api.evidence import Quotes, Wanted
 from claimscope.search_api.limits import DISCLOSED
 from claimscope.search_api.quoting import Shortlist, evidence_of
@@ -32,14 +32,11 @@ class _Right(NamedTuple):
     elements: list[QueryElement]
 
 
-def candidate_query(query: Query) -> Query:
-    """The search for patents whose claims are then read."""
-    return replace(query, mode="element", offset=0, k=max(_DEPTH, query.offset + query.k))
-
-
-def claims_met(searcher: Searcher, store: Store, query: Query) -> list[ClaimHit]:
+def claims_met(searcher: Searcher, store: Store) -> list[ClaimHit]:
     """Families are not collapsed: each member is a right of its own."""
-    numbers = [candidate.number for candidate in searcher.gathered()[0].candidates]
+    query = searcher.query
+    stop = query.offset + query.k
+    numbers = [each.number for each in searcher.gathered(max(_DEPTH, stop))[0].candidates]
     rights = [
         _Right(stored.patent, claim.number, elements_of(claim))
         for stored in store.get(numbers).values()
@@ -48,7 +45,6 @@ def claims_met(searcher: Searcher, store: Store, query: Query) -> list[ClaimHit]
     ]
     passages = list(_sentence_windows(query.text or ""))
     quotes = Quotes([passage.text for passage in passages])
-    stop = query.offset + query.k
     promising = np.argsort(-_word_coverage(rights, quotes), kind="stable")
     closely = promising[: max(_FEWEST_READ_CLOSELY, 2 * stop)]
     hits = [_judged(rights[place], passages, quotes) for place in closely]

@@ -1,9 +1,10 @@
 """How strongly a quote meets an element, and which of its words do it."""
 
 import json
+import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import accumulate, compress, count, pairwise
 
 import numpy as np
 
@@ -19,6 +20,7 @@ FEATURES = ("words", "related", "similar", "weakest", "pairs", "meaning", "amoun
 # Stems closer than this in the encoder's space stand in for one another in part.
 _SIMILAR_FROM = 0.3
 _RELATED_WORDS = 5
+_WORDS_AND_GAPS = re.compile(f"({WORD.pattern})")
 
 
 @cache
@@ -65,6 +67,7 @@ class Wanted:
             for other, _ in related_words(word, _RELATED_WORDS)
             if WORD.fullmatch(other) and (other_stem := stem(other.lower()))
         ]
+        self._sought = {*self._stems, *(other for _, other in self._related)}
 
     def features(self, quotes: Quotes, chosen: Sequence[int]) -> Floats:
         """A row of FEATURES for each chosen quote."""
@@ -111,12 +114,13 @@ class Wanted:
 
     def marks(self, text: str) -> list[tuple[int, int]]:
         """The offsets of the element's words and their synonyms; neighbours make one mark."""
-        sought = {*self._stems, *(other for _, other in self._related)}
+        pieces = _WORDS_AND_GAPS.split(text)
+        ends = list(accumulate(map(len, pieces)))
+        found = map(self._sought.__contains__, map(stem, map(str.lower, pieces[1::2])))
         marks: list[tuple[int, int]] = []
-        for word in WORD.finditer(text):
-            if stem(word[0].lower()) in sought:
-                joined = bool(marks) and text[marks[-1][1] : word.start()] in (" ", "-")
-                marks.append((marks.pop()[0] if joined else word.start(), word.end()))
+        for place in compress(count(1, 2), found):
+            joined = marks and marks[-1][1] == ends[place - 2] and pieces[place - 1] in " -"
+            marks.append((marks.pop()[0] if joined else ends[place - 1], ends[place]))
         return marks
 
     def _pair_share(self, quote: list[str]) -> float:

@@ -1,11 +1,11 @@
 """Turns scored candidates into hits: one a family, flagged by date, with quotes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
 from claimscope.models.stem_table import Floats
-from claimscope.records import Hit, Patent, Query, Status
+from claimscope.records import Hit, Patent, Status
 from claimscope.search_api.cutoff import Cutoff
 from claimscope.search_api.families import families
 from claimscope.search_api.limits import DISCLOSED
@@ -19,15 +19,26 @@ _SAFEST_FIRST = (None, *get_args(Status))
 
 @dataclass(frozen=True, slots=True)
 class Placed:
-    """A hit, and its place in the pool."""
+    """A hit, and the candidate that it came from."""
 
+    pool: Pool
     place: int
     hit: Hit
 
+    @property
+    def facts(self) -> Patent:
+        return self.pool.profiles[self.place].facts
 
-def ranked(patents: Sequence[Patent], scores: Floats, cutoff: Cutoff) -> list[Placed]:
-    order = sorted(range(len(patents)), key=lambda i: (-scores[i], patents[i].publication_number))
-    return [Placed(i, hit_of(patents[i], float(scores[i]), cutoff)) for i in order]
+
+def placed(pool: Pool, scores: Floats, cutoff: Cutoff) -> list[Placed]:
+    return [
+        Placed(pool, place, hit_of(profile.facts, score, cutoff))
+        for place, (profile, score) in enumerate(zip(pool.profiles, scores.tolist(), strict=True))
+    ]
+
+
+def best_first(hits: Iterable[Placed]) -> list[Placed]:
+    return sorted(hits, key=lambda each: (-each.hit.score, each.hit.publication_number))
 
 
 def hit_of(patent: Patent, score: float, cutoff: Cutoff) -> Hit:
@@ -36,47 +47,70 @@ def hit_of(patent: Patent, score: float, cutoff: Cutoff) -> Hit:
     return Hit(number, 0, rounded, patent.title, *dates, patent.assignees, *cutoff.status(patent))
 
 
-def collapsed(hits: Sequence[Placed], patents: Sequence[Patent]) -> list[Placed]:
-    """A family stands at its best score, and shows the member whose date is safest to rely on."""
-    heads = []
-    for family in families([patents[placed.place] for placed in hits]):
-        members = [hits[i] for i in family]
-        head = min(members, key=lambda member: _SAFEST_FIRST.index(member.hit.status))
-        if others := [m.hit.publication_number for m in members if m is not head]:
-            hit = replace(head.hit, score=members[0].hit.score, family_members=others)
-            head = Placed(head.place, hit)
-        heads.append(head)
+def collapsed(hits: Sequence[Hit], patents: Sequence[Patent]) -> dict[int, Hit]:
+    """A hit for each family, by its place in `hits`, in the order of their best members.
+
+    A family shows the member whose date is safest to rely on.
+    """
+    heads = {}
+    for family in families(patents):
+        head = min(family, key=lambda member: _SAFEST_FIRST.index(hits[member].status))
+        others = [hits[member].publication_number for member in family if member != head]
+        best = hits[family[0]].score
+        heads[head] = (
+            replace(hits[head], score=best, family_members=others) if others else hits[head]
+        )
     return heads
 
 
-def page(hits: Sequence[Placed], query: Query) -> list[Placed]:
-    shown = enumerate(hits[query.offset : query.offset + query.k], query.offset + 1)
-    return [Placed(placed.place, replace(placed.hit, rank=rank)) for rank, placed in shown]
+def one_a_family(hits: Sequence[Placed]) -> list[Placed]:
+    heads = collapsed([each.hit for each in hits], [each.facts for each in hits])
+    return [Placed(hits[i].pool, hits[i].place, hit) for i, hit in heads.items()]
+
+
+def continued(shown: list[Placed], deeper: Sequence[Placed]) -> list[Placed]:
+    """Adds the hits of a deeper search below those shown, so that pages never overlap or skip."""
+
+    def numbers(each: Placed) -> list[str]:
+        return [each.hit.publication_number, *each.hit.family_members]
+
+    seen = {number for each in shown for number in numbers(each)}
+    new = [each for each in deeper if seen.isdisjoint(numbers(each))]
+    if shown and new and (excess := new[0].hit.score - shown[-1].hit.score) > 0:
+        lowered = (replace(each.hit, score=round(each.hit.score - excess, 5)) for each in new)
+        new = [replace(each, hit=hit) for each, hit in zip(new, lowered, strict=True)]
+    return shown + new
+
+
+def numbered(hits: Iterable[Hit], offset: int = 0) -> list[Hit]:
+    return [replace(hit, rank=rank) for rank, hit in enumerate(hits, offset + 1)]
 
 
 def with_evidence(
-    hits: Sequence[Placed], pool: Pool, fetch: Fetch, elements: Sequence[int] | None = None
+    hits: Sequence[Placed], fetch: Fetch, only_required: bool = False
 ) -> list[Placed]:
-    """For the elements at these places, or all. A patent deleted meanwhile is left out."""
-    stored = fetch([placed.hit.publication_number for placed in hits]) if hits else {}
-    present = [placed for placed in hits if placed.hit.publication_number in stored]
-    rows = list(range(len(pool.probe.subject.elements)) if elements is None else elements)
-    references = []
-    for placed in present:
-        found = stored[placed.hit.publication_number]
-        references.append(Reference(found.patent, found.analysis, pool.leads(placed.place)[rows]))
-    texts = [pool.probe.subject.elements[row].text for row in rows]
+    """A patent that was deleted meanwhile is left out."""
+    if not hits:
+        return []
+    elements = hits[0].pool.probe.subject.elements
+    rows = [row for row, element in enumerate(elements) if element.required or not only_required]
+    stored = fetch([each.hit.publication_number for each in hits])
+    present = [(each, found) for each in hits if (found := stored.get(each.hit.publication_number))]
+    references = [
+        Reference(found.patent, found.analysis, each.pool.leads(each.place)[rows])
+        for each, found in present
+    ]
+    columns = best_evidence([elements[row].text for row in rows], references)
     return [
-        Placed(placed.place, replace(placed.hit, evidence=evidence))
-        for placed, evidence in zip(present, best_evidence(texts, references), strict=True)
+        replace(each, hit=replace(each.hit, evidence=evidence))
+        for (each, _), evidence in zip(present, columns, strict=True)
     ]
 
 
-def meeting_required(hits: Sequence[Placed], pool: Pool, fetch: Fetch) -> list[Placed]:
+def meeting_required(hits: list[Placed], fetch: Fetch) -> list[Placed]:
     """Those with no gap at a required element."""
-    required = [i for i, element in enumerate(pool.probe.subject.elements) if element.required]
-    if not required:
-        return list(hits)
-    judged = with_evidence(hits, pool, fetch, required)
+    if not hits or not any(element.required for element in hits[0].pool.probe.subject.elements):
+        return hits
+    judged = with_evidence(hits, fetch, only_required=True)
     met = {each.place for each in judged if min(e.score for e in each.hit.evidence) >= DISCLOSED}
-    return [placed for placed in hits if placed.place in met]
+    return [each for each in hits if each.place in met]

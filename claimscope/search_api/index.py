@@ -28,7 +28,7 @@ from claimscope.records import (
     SearchLog,
     Stats,
 )
-from claimscope.search_api.clearance import candidate_query, claims_met
+from claimscope.search_api.clearance import claims_met
 from claimscope.search_api.combinations import best_combinations
 from claimscope.search_api.limits import MAX_REFERENCES
 from claimscope.search_api.lookup import look_up_patent, publications
@@ -71,7 +71,7 @@ class Index:
                     yield from read([item], ReadOptions(dict(column_map or {}), date_order))
                     continue
                 try:
-                    yield as_patent(item)
+                    yield as_patent(item, date_order)
                 except InputError as error:
                     yield ReadFailure("", f"record {place}", str(error))
 
@@ -122,7 +122,7 @@ class Index:
         query = as_query(description, settings)
         if not query.text:
             raise InputError("Describe the product in a few sentences or more.")
-        return claims_met(self.searcher(candidate_query(query)), self.store, query)
+        return claims_met(self.searcher(replace(query, mode="element")), self.store)
 
     def get(self, number: str) -> Patent:
         """The kind code is optional."""

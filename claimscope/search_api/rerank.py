@@ -46,7 +46,7 @@ def rerank(
     enricher = Enricher()
     # Places stand for the documents here, since callers' ids may repeat or be no patent numbers.
     enriched = [
-        enricher.enrich(replace(patent, publication_number=f"XX{place}"))
+        enricher.enrich(replace(patent, publication_number=f"XX{10_000 + place}"))
         for place, patent in enumerate(patents)
     ]
     stored = {e.patent.publication_number: Stored(e.patent, e.analysis, "") for e in enriched}
@@ -55,11 +55,11 @@ def rerank(
     pool = Pool(probe, candidates, None, probe.general_idf).with_own_idf()
     cutoff = Cutoff.of(query, None)
     scores = score(pool, Context(query.mode, cutoff, citations=False))
-    found = hits.ranked([each.patent for each in enriched], scores, cutoff)
-    found = hits.page(hits.meeting_required(found, pool, lambda _: stored), query)
+    found = hits.best_first(hits.placed(pool, scores, cutoff))
+    found = hits.meeting_required(found, lambda _: stored)[: query.k]
     if evidence:
-        found = hits.with_evidence(found, pool, lambda _: stored)
-    return [replace(placed.hit, publication_number=names[placed.place]) for placed in found]
+        found = hits.with_evidence(found, lambda _: stored)
+    return hits.numbered(replace(each.hit, publication_number=names[each.place]) for each in found)
 
 
 def _named(document: Document, place: int) -> tuple[str, Patent]:

@@ -1,7 +1,6 @@
 """One query against one store."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from claimscope.analyzers.encoders import Encoder
@@ -11,7 +10,7 @@ from claimscope.conditions import EVERYTHING
 from claimscope.errors import InputError
 from claimscope.records import Hit, Query
 from claimscope.search_api import hits
-from claimscope.search_api.candidates import depth_for, gather, scope
+from claimscope.search_api.candidates import DEPTHS, gather, scope
 from claimscope.search_api.cutoff import Cutoff
 from claimscope.search_api.filters import condition_of
 from claimscope.search_api.lookup import look_up_patent
@@ -41,42 +40,42 @@ class Searcher:
     def search(self) -> list[Hit]:
         if not self.subject.elements and condition_of(self.query.filters) != EVERYTHING:
             return self._newest()
-        pool, context = self.gathered()
-        if not len(pool):
-            return []
-        patents = [profile.facts for profile in pool.profiles]
-        found = hits.ranked(patents, score(pool, context), self.cutoff)
-        found = hits.meeting_required(found, pool, self._store.get)
-        if self.query.collapse_families:
-            found = hits.collapsed(found, patents)
-        found = hits.page(found, self.query)
-        if self.query.evidence:
-            found = hits.with_evidence(found, pool, self._store.get)
-        return [placed.hit for placed in found]
+        query, found = self.query, list[hits.Placed]()
+        stop = query.offset + query.k
+        for depth in DEPTHS:
+            pool, context = self.gathered(depth)
+            if len(pool):
+                found = hits.continued(found, self._ranked(pool, context))
+            if len(pool) < depth:
+                break
+            found = found[:depth]
+            if len(found) >= stop:
+                break
+        found = found[query.offset : stop]
+        if query.evidence:
+            found = hits.with_evidence(found, self._store.get)
+        return hits.numbered((each.hit for each in found), query.offset)
 
-    def gathered(self) -> tuple[Pool, Context]:
+    def gathered(self, depth: int = DEPTHS[0]) -> tuple[Pool, Context]:
         query = self.query
         relevant, not_relevant = self._pool_of(query.relevant), self._pool_of(query.not_relevant)
-        condition = scope(query, self.cutoff, self.source)
-        pool = gather(
-            self._store, self._probe, self._space, query, self.cutoff, condition, relevant
-        )
         context = Context(
             query.mode, self.cutoff, query.citations, self.source, relevant, not_relevant
         )
-        return pool, context
+        condition = scope(query, self.cutoff, self.source)
+        return gather(self._store, self._probe, self._space, context, condition, depth), context
 
     def compare(self, references: Sequence[str]) -> list[Hit]:
         """Exactly these references, in this order. Those past the cut-off are flagged."""
         pool = self._pool_of(references)
         assert pool is not None
-        scores = score(pool, Context("element"))
-        listed = [
-            hits.Placed(i, hits.hit_of(profile.facts, float(scores[i]), self.cutoff))
-            for i, profile in enumerate(pool.profiles)
-        ]
-        shown = hits.page(listed, replace(self.query, offset=0, k=len(listed)))
-        return [placed.hit for placed in hits.with_evidence(shown, pool, self._store.get)]
+        listed = hits.placed(pool, score(pool, Context("element")), self.cutoff)
+        return hits.numbered(each.hit for each in hits.with_evidence(listed, self._store.get))
+
+    def _ranked(self, pool: Pool, context: Context) -> list[hits.Placed]:
+        found = hits.best_first(hits.placed(pool, score(pool, context), self.cutoff))
+        found = hits.meeting_required(found, self._store.get)
+        return hits.one_a_family(found) if self.query.collapse_families else found
 
     def _pool_of(self, numbers: Sequence[str]) -> Pool | None:
         if not numbers:
@@ -91,10 +90,14 @@ class Searcher:
     def _newest(self) -> list[Hit]:
         """Filters alone give no score, so the latest publication comes first."""
         condition = scope(self.query, self.cutoff, self.source)
-        # Twice the depth leaves room for families to collapse.
-        numbers = self._store.find(Search(condition, newest=2 * depth_for(self.query))).numbers
-        patents = [Profile.unpack(each.profile).facts for each in self._store.candidates(numbers)]
-        found = [hits.Placed(i, hits.hit_of(p, 0.0, self.cutoff)) for i, p in enumerate(patents)]
-        if self.query.collapse_families:
-            found = hits.collapsed(found, patents)
-        return [placed.hit for placed in hits.page(found, self.query)]
+        stop = self.query.offset + self.query.k
+        # Families collapse, so more than a page is taken, and more again if that was too few.
+        for depth in (2 * stop + 20, 10 * DEPTHS[-1]):
+            numbers = self._store.find(Search(condition, newest=depth)).numbers
+            patents = [Profile.unpack(c.profile).facts for c in self._store.candidates(numbers)]
+            found = [hits.hit_of(patent, 0.0, self.cutoff) for patent in patents]
+            if self.query.collapse_families:
+                found = list(hits.collapsed(found, patents).values())
+            if len(found) >= stop or len(numbers) < depth:
+                break
+        return hits.numbered(found[self.query.offset : stop], self.query.offset)

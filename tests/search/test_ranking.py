@@ -78,6 +78,19 @@ def test_pages_join_up(index):
     assert index.search(CLAIM, k=2) + index.search(CLAIM, k=2, offset=2) == index.search(CLAIM, k=4)
 
 
+def test_deep_pages_neither_skip_nor_repeat(indexed):
+    index = indexed([kettle(f"XX{n}A1", [ELEMENTS[n % 4], f"a {'long ' * n}cord"]) for n in range(1, 160)])
+    pages = [hit for offset in range(0, 200, 40) for hit in index.search(CLAIM, k=40, offset=offset, evidence=False)]
+    assert len(set(numbers(pages))) == len(pages) == 159
+    assert pages == index.search(CLAIM, k=200, evidence=False)
+    assert [hit.score for hit in pages] == sorted((hit.score for hit in pages), reverse=True)
+
+
+def test_a_number_printed_in_the_text_names_the_paragraph():
+    (hit,) = claimscope.rerank(ELEMENTS[1], [{"description": ["Field", f"[0005] It has {ELEMENTS[1]}."]}])
+    assert hit.evidence[0].passage.place == "[0005]"
+
+
 def test_boolean_works_alone_and_as_a_filter_but_a_claim_is_never_syntax(index):
     assert set(numbers(index.search(filters={"boolean": "limescale"}))) == {"XX1A1", "XX3A1"}
     assert "XX1A1" not in numbers(index.search(CLAIM, filters={"boolean": "kettle NOT bimetal"}))

@@ -76,7 +76,7 @@ def citation_signals(pool: Pool, cited: Counter[str], own_votes: Floats) -> Sign
 
 
 def date_signals(pool: Pool, votes: Floats, cutoff: Cutoff) -> Signals:
-    """`settled` rises over a patent's first years before the cut-off, as most cited art is older.
+    """`settled` is low for a patent so new that it may not have been published by the cut-off.
 
     `forerunner` is for patents that are like a voter and a year older: those it could have cited.
     """
@@ -86,8 +86,10 @@ def date_signals(pool: Pool, votes: Floats, cutoff: Cutoff) -> Signals:
     alike = np.exp(_ALIKE_SHARPNESS * (vectors[voters] @ vectors.T - _ALIKE))
     alike *= ages > ages[voters, None] + 1
     forerunner = np.sqrt(votes[voters] @ (alike / (alike.sum(axis=1, keepdims=True) + 1)))
-    # An unknown date is no fault, nor is later art, which is there by the searcher's rules.
-    ages[np.isnan(ages) | [cutoff.rules_out(profile.facts) for profile in pool.profiles]] = np.inf
+    patents = (profile.facts for profile in pool.profiles)
+    # Later art is there by the searcher's rules, and is not marked down for being late.
+    known = [bool(patent.publication_date) or cutoff.rules_out(patent) for patent in patents]
+    ages[np.isnan(ages) | known] = np.inf
     return {"settled": -np.exp(-np.maximum(ages, 0)), "forerunner": forerunner}
 
 

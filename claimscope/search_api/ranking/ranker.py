@@ -65,6 +65,10 @@ def standardized(values: Floats) -> Floats:
 
 
 def trust_in_space(fitted: Floats, plain: Floats) -> float:
-    """From 0 to 1. A space fitted to another field disagrees with the other signals."""
+    """The fitted space's share of a score.
+
+    It never has more than half: it is strongest on a corpus of one field, which most are not. A
+    space that was fitted to another field disagrees with the other signals, and has none.
+    """
     agreement = float(standardized(fitted) @ standardized(plain)) / len(plain)
-    return float(np.interp(agreement, [0.2, 0.5], [0, 1]))
+    return float(np.interp(agreement, [0.2, 0.5], [0, 0.5]))

@@ -61,7 +61,9 @@ def score(pool: Pool, context: Context) -> Floats:
     elif context.mode == "element":
         scores = coverage(element_signals(pool))
     else:
-        scores = hybrid_scores(pool, text_signals(pool), context, shipped_ranker())
+        ranker = shipped_ranker()
+        signals = text_signals(pool, tdv=bool(ranker.plain.get("tdv") or ranker.fitted.get("tdv")))
+        scores = hybrid_scores(pool, signals, context, ranker)
     return _with_marks(pool, scores, context)
 
 
@@ -71,9 +73,9 @@ def quick_scores(pool: Pool) -> Floats:
     return standardized(weighted(signals, {"bm25": 1, "dense": 0.5, "fitted": 2}))
 
 
-def text_signals(pool: Pool) -> Signals:
-    parts = (quick_signals, field_signals, term_signals, definition_signals, element_signals)
-    return {name: values for part in parts for name, values in part(pool).items()}
+def text_signals(pool: Pool, tdv: bool = True) -> Signals:
+    signals = quick_signals(pool) | field_signals(pool) | term_signals(pool) | element_signals(pool)
+    return signals | definition_signals(pool) if tdv else signals
 
 
 def coverage(signals: Signals) -> Floats:
@@ -113,7 +115,7 @@ def _dense_scores(pool: Pool) -> Floats:
     shipped = weighted(signals, {"dense": 0.4, "passage_meaning": 0.3, "element_meaning": 0.3})
     if "fitted" not in signals:
         return shipped
-    share = 0.5 * trust_in_space(signals["fitted"], shipped)
+    share = trust_in_space(signals["fitted"], shipped)
     return share * signals["fitted"] + (1 - share) * shipped
 
 
