@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import islice
 
+from claimscope.analyzers.pos_priors import dictionary_priors
 from claimscope.models import weights
 from claimscope.models.tagger import Tagger
 from claimscope.models.viterbi import viterbi
@@ -16,7 +17,7 @@ TAGS = (
 
 @cache
 def shipped_tagger() -> Tagger:
-    return Tagger(weights.folder("pos"))
+    return Tagger(weights.folder("pos"), dictionary_priors)
 
 
 def tag(sentences: Sequence[Sequence[str]], tagger: Tagger | None = None) -> list[list[str]]:

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from claimscope.analyzers.terms_decoding import best_labels, outline_of, spans_of
+from claimscope.analyzers.terms_decoding import best_labels, end_to_end, spans_of
 from claimscope.analyzers.tokens import tokenize
 from claimscope.models import weights
 from claimscope.models.tagger import Tagger
@@ -34,10 +34,8 @@ def find_terms(texts: Sequence[str], tagger: Scorer | None = None) -> list[list[
     tagger = tagger or shipped_tagger()
     tokens = [tokenize(text) for text in texts]
     scores = tagger.scores([words[piece] for words, _, _ in tokens for piece in pieces(words)])
-    # Texts are decoded as one, with a semicolon after each, which no term can cross.
-    outline = "".join(outline_of(words) + ";" for words, _, _ in tokens)
-    ends = np.cumsum([len(words) for words, _, _ in tokens], dtype=np.int64)
-    labels = best_labels(outline, np.insert(scores, ends, 0, axis=0), tagger.transitions)
+    outline, scores = end_to_end([words for words, _, _ in tokens], scores)
+    labels = best_labels(outline, scores, tagger.transitions)
 
     terms: list[list[Term]] = [[] for _ in texts]
     number = offset = 0

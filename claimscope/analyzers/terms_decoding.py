@@ -66,6 +66,14 @@ def outline_of(words: Sequence[str]) -> str:
     return "".join(map(_symbol, words))
 
 
+def end_to_end(
+    texts: Sequence[Sequence[str]], scores: NDArray[np.float32]
+) -> tuple[str, NDArray[np.float32]]:
+    """One outline and its scores. A semicolon, which no term can cross, is added to each text."""
+    ends = np.cumsum(list(map(len, texts)), dtype=np.int64)
+    return "".join(outline_of(words) + ";" for words in texts), np.insert(scores, ends, 0, axis=0)
+
+
 def possible_labels(outline: str) -> NDArray[np.bool_]:
     possible = np.ones((len(outline), LAST + 1), np.bool_)
     for rule, labels in (

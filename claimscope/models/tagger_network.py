@@ -73,7 +73,7 @@ class WordEncoder(nn.Module):
 
 
 class BiLstm(nn.Module):
-    """Reads every token of a row, so a batch must hold sentences of one length."""
+    """Reads padding too, so at run time each sentence goes alone."""
 
     def __init__(self, design: Design, labels: int) -> None:
         super().__init__()

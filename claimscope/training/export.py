@@ -61,11 +61,3 @@ def store_as_int8(path: Path) -> None:
     del graph.node[:]
     graph.node.extend(nodes)
     onnx.save(model, path)
-
-
-def compute_in_int8(path: Path) -> None:
-    """Smaller and faster, but each run scales its own activations: give it one text a run."""
-    from onnxruntime.quantization import QuantType, quantize_dynamic
-
-    # Seven-bit weights: full-range ones overflow on x86 processors without VNNI.
-    quantize_dynamic(path, path, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True)

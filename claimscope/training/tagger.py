@@ -22,6 +22,8 @@ from claimscope.training.export import export_onnx, store_as_int8
 log = logging.getLogger(__name__)
 
 BATCH_TOKENS = 1000
+# A batch's longest sentence is at most this many times its shortest.
+SLACK = 1.15
 LEARNING_RATE = 3e-3
 WEIGHT_DECAY = 0.05
 WARM_UP = 0.05
@@ -98,15 +100,9 @@ class Trainer:
         """As `Tagger.scores`, from the torch network."""
         self._learn_words(sentences)
         self.network.eval()
-        found = {}
-        # The labels' place holds each sentence's number.
-        numbered = [Example(words, [number]) for number, words in enumerate(sentences)]
         with torch.no_grad():
-            for batch in _batches(numbered, slack=1.0):
-                scores, _ = self._scores([example.words for example in batch])
-                for example, rows in zip(batch, scores.float().cpu().numpy(), strict=True):
-                    found[example.labels[0]] = rows
-        return np.vstack([found[number] for number in sorted(found)])
+            rows = [self._scores([words])[0][0] for words in sentences if words]
+        return torch.cat(rows).cpu().numpy()
 
     def save(self, folder: Path) -> None:
         """Writes what `Tagger` loads."""
@@ -155,15 +151,14 @@ class Trainer:
             return self.network(inputs, tokens, mask), mask
 
 
-def _batches(examples: Sequence[Example], slack: float = 1.15) -> Iterator[list[Example]]:
-    """Sentences of like length: a batch's longest is at most `slack` times its shortest."""
+def _batches(examples: Sequence[Example]) -> Iterator[list[Example]]:
+    """Sentences of like length, so that little of a batch is padding."""
     batch: list[Example] = []
-    shuffled = random.sample(
-        [e for e in examples if e.words], k=sum(bool(e.words) for e in examples)
-    )
+    usable = [example for example in examples if example.words]
+    shuffled = random.sample(usable, len(usable))
     for example in sorted(shuffled, key=lambda example: len(example.words)):
         size = len(example.words)
-        if batch and (size * len(batch) >= BATCH_TOKENS or size > slack * len(batch[0].words)):
+        if batch and (size * len(batch) >= BATCH_TOKENS or size > SLACK * len(batch[0].words)):
             yield batch
             batch = []
         batch.append(example)

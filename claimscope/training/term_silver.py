@@ -16,7 +16,7 @@ from claimscope.analyzers.terms_decoding import (
     INSIDE,
     LAST,
     best_labels,
-    outline_of,
+    end_to_end,
 )
 from claimscope.analyzers.tokens import TOKEN
 from claimscope.analyzers.words import STOP_WORDS
@@ -44,10 +44,8 @@ def silver_examples(patents: Sequence[Patent], teachers: Sequence[Scorer]) -> li
         if not sentences:
             continue
         scores = np.mean([teacher.scores(sentences) for teacher in teachers], axis=0)
-        ends = np.cumsum(list(map(len, sentences)), dtype=np.int64)
-        scores = np.insert(scores, ends, 0, axis=0)
+        outline, scores = end_to_end(sentences, scores)
         tokens = [word.lower() for words in sentences for word in [*words, ";"]]
-        outline = "".join(outline_of(words) + ";" for words in sentences)
         joined = _sure_pairs(patent)
         for place, pair in enumerate(pairwise(tokens)):
             if pair in joined:
