@@ -13,11 +13,14 @@ import pyarrow.parquet
 
 SENTENCE = "The valve has a ceramic seat and a stem that a spring presses against it. "
 MEASURE = """
-import sys, time
+import resource, sys, time
 from claimscope.indexer.readers import read
 records = sum(1 for _ in read([sys.argv[1]]))
 peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1]
-print(f"{records} records, {time.process_time():.1f} s of CPU, {int(peak) // 1024} MB at the peak")
+decoder = resource.getrusage(resource.RUSAGE_CHILDREN)
+seconds = time.process_time() + decoder.ru_utime + decoder.ru_stime
+megabytes = (int(peak) + decoder.ru_maxrss) // 1024
+print(f"{records} records, {seconds:.1f} s of CPU, {megabytes} MB at the peak")
 """
 
 

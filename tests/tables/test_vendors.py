@@ -226,6 +226,19 @@ def test_a_damaged_binary_table_gets_a_message(results, content):
     assert "Export it again" in failure
 
 
+def test_damage_inside_a_parquet_file_keeps_the_rows_before_it(results, capfd):
+    rows = [{"id": f"US{number}A", "title": "Valve"} for number in range(1, 257)]
+    file = io.BytesIO()
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), file, row_group_size=128)
+    column = pyarrow.parquet.read_metadata(file).row_group(1).column(0)
+    file.seek(column.dictionary_page_offset)
+    file.write(b"\xff" * 40)
+    found, [failure] = results(file.getvalue())
+    assert len(found) == 128
+    assert "128 rows could be read" in failure
+    assert capfd.readouterr().err == ""
+
+
 def test_a_workbook_with_one_cell_in_the_far_corner_is_refused(results):
     workbook, file = openpyxl.Workbook(), io.BytesIO()
     workbook.active["A1"], workbook.active["XFD1048576"] = "id", "x"

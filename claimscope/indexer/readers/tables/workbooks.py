@@ -13,15 +13,15 @@ from claimscope.indexer.readers.tables.rows import read_rows
 
 
 @contextmanager
-def damage_reported(kind: str) -> Iterator[None]:
-    """Libraries written in Rust report damage in many ways, panics among them."""
+def _damage_reported() -> Iterator[None]:
+    """The library, written in Rust, reports damage in many ways, panics among them."""
     try:
         yield
     except (ClaimscopeError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:
         raise InputError(
-            f"This is not {kind} that can be read ({str(error)[:150]}). "
+            f"This is not a workbook that can be read ({str(error)[:150]}). "
             "Export it again, without a password."
         ) from None
 
@@ -31,14 +31,14 @@ def read_workbook(source: Source, options: ReadOptions) -> Iterator[Result]:
     from python_calamine import CalamineWorkbook
 
     content = io.BytesIO(source.read_all())
-    with damage_reported("a workbook"):
+    with _damage_reported():
         if source.head.startswith(b"PK"):
             _check_unpacked_size(content)
         content.seek(0)
         workbook = CalamineWorkbook.from_filelike(content)
     problems, any_read = [], False
     for name in workbook.sheet_names:
-        with damage_reported("a workbook"):
+        with _damage_reported():
             sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             rows = sheet.iter_rows() if sheet.height else iter(())
         grid = ((f'sheet "{name}", row {number}', row) for number, row in enumerate(rows, 1))
