@@ -35,6 +35,7 @@ def test_from_a_claim_to_a_chart(workbench):
     expect(page.locator("#reader .finding")).to_contain_text("[0004]")
     expect(page.locator("#reader .match", has_text="ruptures")).to_be_in_viewport()
     expect(page.locator("#reader-text")).to_contain_text("A steel duct 212")
+    page.click("#close-reader")
     page.get_by_role("button", name="Best pair").click()
     expect(row(page, "XX1000005B1").locator(".pick")).to_be_checked()
     page.select_option("#format", "json")
