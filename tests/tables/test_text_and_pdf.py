@@ -136,6 +136,12 @@ def test_an_ambiguous_date_above_a_text_is_asked_about(results, patents):
     assert patents(text, date_order="mdy")[0].publication_date == "2003-01-02"
 
 
+def test_json_under_a_remark_is_not_taken_for_a_patents_text(results):
+    found, [failure] = results(f'// saved today\n{{\n "id": "US1A",\n "ab": "{PARAGRAPHS[0]}"\n}}')
+    assert found == []
+    assert "Remove those lines" in failure
+
+
 def test_a_note_is_not_taken_for_a_patent(results):
     found, [failure] = results("Ask Ann about the valve.")
     assert found == []

@@ -27,6 +27,7 @@ _LONGEST_FRONT_PAGE = 12_000
 _BODY_START = re.compile(
     rf"^ *(?:(?=[A-Z])(?i:description|{DESCRIPTION_PART}):?$|\[0001\])", re.MULTILINE
 )
+_DATA_BELOW_A_REMARK = re.compile(rb'\n[\[\s]{0,20}\{\s*"[^"\n]+"\s*:|\n<\?xml ')
 _NOT_TEXT = re.compile(r"Sheet \w{1,3} of \d+|^\W*(?:\(56\) )?References Cited\s*$", re.MULTILINE)
 _NUMBER_AS_NAME = re.compile(
     r"(?:^|[/\\!:])([A-Z]{2}[-_ ]?[A-Z]{0,2}\d{5,13}(?:[-_ ]?[A-Z]\d?)?)(?:\.\w+)*$", re.IGNORECASE
@@ -40,6 +41,8 @@ def read_plain_text(source: Source, options: ReadOptions) -> Iterator[Result]:
             f"A text file holds one patent, of {MAX_TEXT_BYTES // MEGABYTE} MB at most. "
             "If this is a table, give it a header row."
         )
+    if _DATA_BELOW_A_REMARK.search(source.head[:1000]):
+        raise InputError("This is JSON or XML with other lines above it. Remove those lines.")
     yield patent_in(decoded(content), source.name, options.date_order)
 
 
