@@ -2,7 +2,7 @@
 
     python benchmarks/fuzz_readers.py SAMPLES... --minutes 60 --out /tmp/fuzz
 
-Time is CPU time. If the process itself dies, the input that killed it is OUT/current.
+Time is CPU time, that of child processes included. If the process itself dies, the input that killed it is OUT/current.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import faulthandler
 import gzip
 import io
 import lzma
+import os
 import random
 import re
 import signal
@@ -123,6 +124,11 @@ def fault_in(path: Path) -> str | None:
     return None
 
 
+def cpu_seconds() -> float:
+    children = os.times()
+    return time.process_time() + children.children_user + children.children_system
+
+
 def stall(*_: object) -> None:
     raise Stall
 
@@ -148,7 +154,7 @@ def main() -> int:
     faults: Counter[str] = Counter()
     inputs = 0
     try:
-        while (began := time.process_time()) < arguments.minutes * 60:
+        while (began := cpu_seconds()) < arguments.minutes * 60:
             # Each format gets the same time, however slow its reader.
             name = min(spent, key=spent.__getitem__)
             content, other = rng.choices(by_format[name], k=2)
@@ -164,10 +170,10 @@ def main() -> int:
                 if faults[kind] == 1:
                     kept = current.rename(arguments.out / f"{name}-{arguments.seed}-{inputs}")
                     print(f"{kept}: {fault}", flush=True)
-            spent[name] += time.process_time() - began
+            spent[name] += cpu_seconds() - began
     except KeyboardInterrupt:
         pass
-    print(f"{inputs} inputs in {time.process_time() / 60:.1f} CPU-minutes, {faults.total()} faults")
+    print(f"{inputs} inputs in {cpu_seconds() / 60:.1f} CPU-minutes, {faults.total()} faults")
     return bool(faults)
 
 
