@@ -2,7 +2,8 @@
 
     python benchmarks/fuzz_readers.py SAMPLES... --minutes 60 --out /tmp/fuzz
 
-Time is CPU time, that of child processes included. If the process itself dies, the input that killed it is OUT/current.
+Time is CPU time, that of child processes included. If the process itself dies, the
+input that killed it is OUT/current.
 """
 
 import argparse

@@ -7,7 +7,6 @@ import datetime
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from functools import lru_cache
 from typing import Literal
 
 from claimscope.errors import InputError
