@@ -94,7 +94,11 @@ class Tools:
             return _json(**asdict(patent) | unwanted | {"citations": cited})
         lines = patent.claims
         if section == "description":
-            counted = (f"paragraph {place + 1}" for place in range(len(patent.description)))
+            # Some sources leave the printed number in the text.
+            counted = (
+                "" if line.startswith("[") else f"paragraph {place}"
+                for place, line in enumerate(patent.description, 1)
+            )
             places = patent.paragraph_numbers or counted
             pairs = zip(places, patent.description, strict=True)
             lines = [f"[{place}] {line}" if place else line for place, line in pairs]

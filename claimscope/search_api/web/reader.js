@@ -90,11 +90,13 @@ function fullText({ patent, analysis, evidence }) {
   };
   const part = (name, items) => items.length > 0 && [h("h3", {}, name), ...items];
   const numbers = patent.paragraph_numbers;
+  // Some sources leave the printed number in the text, and a count beside it would mislead.
+  const count = (text, at) => (/^\s*\[\d+\]/.test(text) ? "" : `¶ ${at + 1}`);
   return [
     part("Title", patent.title ? [item("title", 0, patent.title)] : []),
     part("Abstract", patent.abstract ? [item("abstract", 0, patent.abstract)] : []),
     part("Description", patent.description.map((text, at) =>
-      item("description", at, text, numbers.length ? numbers[at] && `[${numbers[at]}]` : `¶ ${at + 1}`))),
+      item("description", at, text, numbers.length ? numbers[at] && `[${numbers[at]}]` : count(text, at)))),
     part("Claims", analysis.claims.map(({ number, text }) => item("claim", number, text))),
   ];
 }
