@@ -37,10 +37,10 @@ KEY = secrets.token_hex()
 
 
 @contextmanager
-def server(location: str) -> Iterator[str]:
-    command = [sys.executable, "-m", "claimscope", "serve", "--index", location, "--read-only"]
+def server(location: str, read_only: bool = True) -> Iterator[str]:
+    command = [sys.executable, "-m", "claimscope", "serve", "--index", location]
     with subprocess.Popen(
-        [*command, "--port", "0"],
+        [*command, "--port", "0", *["--read-only"] * read_only],
         stderr=subprocess.PIPE,
         text=True,
         env=os.environ | {"CLAIMSCOPE_API_KEY": KEY},

@@ -10,8 +10,8 @@ import unicodedata
 
 from claimscope.numbers import MAX_LENGTH, era_year, four_digit_year
 
-_PCT = re.compile(r"PCT\W*([A-Z]{2})\W*(\d{4}(?=\W+\d|\d{5})|\d\d)\W*(\d{1,6})(?!\d)")
-_EPODOC_PCT = re.compile(r"WO\W*(\d{4})\W*([A-Z]{2})\W*(\d{1,6})(?!\d)")
+_PCT = re.compile(r"PCT\W*([A-Z]{2})\W*(?>(\d{4}(?=\W+\d|\d{5})|\d\d))\W*0*(\d{1,6})(?!\d)")
+_EPODOC_PCT = re.compile(r"WO\W*(\d{4})\W*([A-Z]{2})\W*0*(\d{1,6})(?!\d)")
 _COUNTRY = re.compile(r"(?!PP|PA|PI|PQ|PR)[A-Z]{2}")
 _KIND = re.compile(r"(?<=\d)[\s\-(]*([A-Z])\d?\)?$")
 _CHECK_DIGIT = re.compile(r"(?<=\d{3})(?: ?[.\-][\dX]|\.\d\d\d-\d\d)$")

@@ -132,6 +132,11 @@ class QueryElement:
     required: bool = False
     level: int = 1
 
+    @property
+    def searched(self) -> bool:
+        """Weight 0 drops an element, unless it is required."""
+        return bool((self.weight or self.required) and self.text.strip())
+
 
 @dataclass(frozen=True, slots=True)
 class DateRange:
@@ -221,6 +226,7 @@ class ClaimHit:
     """An independent claim that a product may fall under. `score` is led by its weakest element.
 
     Each piece of evidence is one of the claim's elements with a quote from the product's text.
+    A close patent whose claims cannot be read is listed as claim 0, with a `note`.
     """
 
     publication_number: str
@@ -231,6 +237,7 @@ class ClaimHit:
     title: str
     assignees: list[str]
     evidence: list[Evidence]
+    note: str = ""
 
 
 @dataclass(frozen=True, slots=True)

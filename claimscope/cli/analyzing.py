@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from claimscope.cli.indexing import ColumnMap, DateOrder, Encoder, read_options
+from claimscope.cli.options import typed_text
 from claimscope.errors import InputError
 
 
@@ -44,7 +45,7 @@ def analyze(
         raise InputError("--vectors needs --format json.")
     printer = analysis_formats.Printer(output_format, vectors, encoder)
     if text is not None:
-        printer.write_text(sys.stdin.read() if text == "-" else text)
+        printer.write_text(typed_text(text))
         return
 
     from claimscope.indexer.readers import read

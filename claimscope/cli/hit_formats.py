@@ -2,13 +2,12 @@
 
 import csv
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 import typer
 
-from claimscope.records import Hit
-from claimscope.search_api.topics import trec_lines
+from claimscope.records import Hit, QueryElement
 
 Results = Iterable[tuple[str, list[Hit]]]
 _HIT_COLUMNS = (
@@ -21,20 +20,24 @@ def print_json(value: object) -> None:
     sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
 
 
-def write(results: Results, output_format: str, batch: bool) -> None:
+def write(
+    results: Results, output_format: str, batch: bool, elements: Sequence[QueryElement] = ()
+) -> None:
     """JSON is one list of hits, or for a batch a line a topic with `id` and `hits`."""
     if output_format == "csv":
         csv.writer(sys.stdout, lineterminator="\n").writerows(_rows(results, batch))
         return
     for topic, hits in results:
         if output_format == "trec":
+            from claimscope.search_api.topics import trec_lines
+
             sys.stdout.writelines(line + "\n" for line in trec_lines(topic, hits))
         elif output_format == "json":
             print_json({"id": topic, "hits": hits} if batch else hits)
         elif hits:
             from claimscope.cli.hit_text import hits_text
 
-            typer.echo("\n".join([f"Topic {topic}"] * batch + list(hits_text(hits))))
+            typer.echo("\n".join([f"Topic {topic}"] * batch + list(hits_text(hits, elements))))
 
 
 def _rows(results: Results, batch: bool) -> Iterator[list[object]]:

@@ -7,14 +7,17 @@ from collections.abc import Iterator, Sequence
 import typer
 
 from claimscope.dates import IN_ORDER
-from claimscope.records import ClaimHit, Evidence, Hit
+from claimscope.records import ClaimHit, Evidence, Hit, QueryElement
 from claimscope.search_api.exports.wording import date_flag, is_gap, label, printable, strength
 
 _DATE_NAMES = {"priority": "priority", "filing": "filed", "publication": "published"}
 
 
-def hits_text(hits: Sequence[Hit]) -> Iterator[str]:
-    for place, cell in enumerate(hits[0].evidence if hits else []):
+def hits_text(hits: Sequence[Hit], elements: Sequence[QueryElement] = ()) -> Iterator[str]:
+    """`elements` are the query's own, if edited: the rest keep their numbers when one is dropped."""
+    cells = hits[0].evidence if hits else []
+    places = [i for i, e in enumerate(elements) if e.searched] or range(len(cells))
+    for place, cell in zip(places, cells, strict=False):
         yield _wrapped(cell.element, f"{label(place):<4}")
     for hit in hits:
         yield "\n" + _heading(hit.rank, hit.publication_number, hit.score, hit.title)
@@ -25,13 +28,13 @@ def hits_text(hits: Sequence[Hit]) -> Iterator[str]:
             yield _wrapped(" | ".join(facts), " " * 4)
         if date_flag(hit):
             yield typer.style(_wrapped(f"{date_flag(hit)}. {hit.note}", "  ! "), fg="yellow")
-        yield from (_evidence(place, cell) for place, cell in enumerate(hit.evidence))
+        yield from map(_evidence, places, hit.evidence)
 
 
 def claim_hits_text(hits: Sequence[ClaimHit]) -> Iterator[str]:
     for hit in hits:
         verdict = "every element met" if hit.all_elements_met else "has gaps"
-        name = f"{hit.publication_number} claim {hit.claim} ({verdict})"
+        name = f"{hit.publication_number} " + (hit.note or f"claim {hit.claim} ({verdict})")
         yield _heading(hit.rank, name, hit.score, hit.title)
         for place, cell in enumerate(hit.evidence):
             yield _wrapped(cell.element, f"    {label(place):<4}")

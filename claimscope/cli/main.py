@@ -1,5 +1,6 @@
 """The `claimscope` command. Commands import their work when run, so that `--help` is quick."""
 
+import io
 import os
 import sys
 
@@ -23,7 +24,7 @@ COMMAND_MODULES = (
     *(indexing, searching, charting, serving, plugin),
     *(claim_models, term_models, lexicon_models, section_models, ranking_models),
 )
-TRAIN_EXTRA = {"torch", "gensim", "onnx", "lightgbm", "sklearn", "yaml"}
+TRAIN_EXTRA = {"torch", "gensim", "onnx", "mwparserfromhell", "yaml"}
 
 
 def _group(purpose: str) -> typer.Typer:
@@ -48,6 +49,8 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         build_app()()
     except ModuleNotFoundError as error:

@@ -1,9 +1,13 @@
 """Options that several commands share."""
 
+import os
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from claimscope.errors import InputError
 
 Location = Annotated[
     str,
@@ -31,3 +35,14 @@ Out = Annotated[
     ),
 ]
 Seed = Annotated[int, typer.Option("--seed", help="Seed for every random choice.")]
+
+
+def typed_text(argument: str) -> str:
+    """A text given as an argument, or for `-` on stdin."""
+    if "." in argument and os.path.isfile(argument):
+        raise InputError(f"{argument} is a file. To use the text in it, write: - < {argument}")
+    if argument != "-" and argument.isascii():
+        return argument
+    from claimscope.indexer.readers.decoding import decoded
+
+    return decoded(sys.stdin.buffer.read() if argument == "-" else os.fsencode(argument))

@@ -3,12 +3,12 @@
 import functools
 import inspect
 import json
-import sys
 from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
 
+from claimscope.cli.options import typed_text
 from claimscope.errors import InputError
 from claimscope.records import DateField, DateRange, Filters, Mode, Query
 
@@ -82,6 +82,8 @@ def _query(
 ) -> Query:
     from claimscope.search_api.queries import as_query
 
+    if before is not None and not before.strip():
+        raise InputError("--before is empty. Give a date, or leave the option out.")
     ranges: dict[DateField, str | None] = {
         "publication": published,
         "filing": filed,
@@ -110,7 +112,7 @@ def _query(
         "k": (100 if many else 10) if k is None else k,
         "offset": offset,
     }
-    query = as_query(sys.stdin.read() if text == "-" else text, settings)
+    query = as_query(text and typed_text(text), settings)
     if weight or require or drop:
         from claimscope.cli.element_edits import edited
 

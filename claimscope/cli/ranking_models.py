@@ -32,7 +32,9 @@ def train_words(data: Data, out: Out, seed: Seed = 0) -> None:
     from claimscope.evaluation.datasets import bulk_patents
     from claimscope.training.words import train_word_vectors
 
-    texts = ("\n".join([p.title, p.abstract, *p.claims, *p.description]) for p in bulk_patents(data))
+    texts = (
+        "\n".join([p.title, p.abstract, *p.claims, *p.description]) for p in bulk_patents(data)
+    )
     train_word_vectors(texts, seed).save(out / "words")
 
 

@@ -35,7 +35,6 @@ def search(
 ) -> None:
     """Find prior art for a claim, a text or an indexed patent."""
     from claimscope.cli import hit_formats
-    from claimscope.search_api.topics import read_topics
 
     chosen = output_format or ("trec" if topics else "table")
     query = replace(query, evidence=chosen != "trec")
@@ -43,11 +42,13 @@ def search(
         raise InputError("Give either --topics, a text or --patent.")
     with claimscope.open(location) as index:
         if topics:
+            from claimscope.search_api.topics import read_topics
+
             failed: list[str] = []
             hit_formats.write(_batch(index, read_topics(topics, query), failed), chosen, batch=True)
             raise typer.Exit(bool(failed))
         hits = index.search(query)
-    hit_formats.write([("1", hits)], chosen, batch=False)
+    hit_formats.write([("1", hits)], chosen, batch=False, elements=query.elements)
     if not hits:
         print("No patent matches. Loosen the date or the filters.", file=sys.stderr)
 
@@ -98,7 +99,8 @@ def demo() -> None:
         summary = index.add(samples / "demo_patents.jsonl")
         if summary.failures:
             raise ClaimscopeError(f"The installation is damaged: {summary.failures[0]}")
-        print(f"Indexed {summary.added} fictional patents. The claim's elements:\n", file=sys.stderr
+        print(
+            f"Indexed {summary.added} fictional patents. The claim's elements:\n", file=sys.stderr
         )
         write([("1", index.search(claim, k=3))], "table", batch=False)
     print(

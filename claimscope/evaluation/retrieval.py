@@ -57,9 +57,12 @@ def measure(run: Run, qrels: Qrels, depth: int) -> list[Estimate]:
         import ir_measures
     except ImportError:
         raise MissingExtraError("Measuring retrieval", "evaluate") from None
-    judged = {topic: qrels[topic] for topic in run if max(qrels.get(topic, {}).values(), default=0) > 0}
+    judged = {
+        topic: qrels[topic] for topic in run if max(qrels.get(topic, {}).values(), default=0) > 0
+    }
     if not judged:
         raise InputError("No topic has a relevant patent in the qrels. Check that their ids agree.")
+    run = {topic: _as_judged(run[topic], grades) for topic, grades in judged.items()}
     scored = {t: {number: -float(rank) for rank, number in enumerate(run[t])} for t in judged}
     names = {
         ir_measures.AP @ depth: f"MAP@{depth}",
@@ -72,6 +75,12 @@ def measure(run: Run, qrels: Qrels, depth: int) -> list[Estimate]:
         by_topic[names[metric.measure]][metric.query_id] = metric.value
     by_topic[f"PRES@{depth}"] = {t: pres(run[t], judged[t], depth) for t in judged}
     return [_estimate(name, list(values.values())) for name, values in by_topic.items()]
+
+
+def _as_judged(found: Sequence[str], grades: Mapping[str, int]) -> list[str]:
+    """A judgement without a kind code covers every kind."""
+    bare = (n if n in grades or without_kind(n) not in grades else without_kind(n) for n in found)
+    return list(dict.fromkeys(bare))
 
 
 def pres(found: Sequence[str], grades: Mapping[str, int], depth: int) -> float:
@@ -104,7 +113,9 @@ def citation_topics(store: Store, defaults: Query, most: int) -> tuple[list[Topi
             citing.append(light)
     everyone = [patent for same_number in facts.values() for patent in same_number]
     relatives = {
-        everyone[member].publication_number: [everyone[other].publication_number for other in family]
+        everyone[member].publication_number: [
+            everyone[other].publication_number for other in family
+        ]
         for family in families(everyone)
         for member in family
     }
@@ -120,13 +131,16 @@ def citation_topics(store: Store, defaults: Query, most: int) -> tuple[list[Topi
             other.publication_number: 1
             for same_number in cited
             for other in same_number
-            if before and bounds(other, field)[0] < days(before)[0]
+            if before
+            and bounds(other, field)[0] < days(before)[0]
             and other.publication_number not in relatives[number]
         }
         claims = claim_tree(patent.claims)
         text = claims[0].text.text if claims else f"{patent.title}. {patent.abstract}"
         if answers and stems(text):
-            query = replace(defaults, text=text, before=before, date_field=field, exclude=relatives[number])
+            query = replace(
+                defaults, text=text, before=before, date_field=field, exclude=relatives[number]
+            )
             topics.append(Topic(number, query))
             qrels[number] = answers
         if len(topics) == most:
@@ -137,7 +151,9 @@ def citation_topics(store: Store, defaults: Query, most: int) -> tuple[list[Topi
 
 
 def _without_text(patent: Patent) -> Patent:
-    return replace(patent, title="", abstract="", description=[], paragraph_numbers=[], claims=[], citations=[])
+    return replace(
+        patent, title="", abstract="", description=[], paragraph_numbers=[], claims=[], citations=[]
+    )
 
 
 def _in_full(store: Store, patents: Sequence[Patent]) -> Iterator[Patent]:

@@ -19,9 +19,9 @@ from claimscope.classes import class_levels
 from claimscope.evaluation.figures import Figure
 from claimscope.models.stem_table import Floats
 from claimscope.records import Analysis, Patent
-from claimscope.search_api.evidence import FEATURES, Wanted, strengths
+from claimscope.search_api.evidence import FEATURES, Wanted
 from claimscope.search_api.limits import DISCLOSED
-from claimscope.search_api.quoting import Reference, shortlists
+from claimscope.search_api.quoting import Reference, evidence_of, shortlists
 from claimscope.search_api.ranking.pool import Pool
 from claimscope.search_api.ranking.probe import Probe
 from claimscope.search_api.subject import Subject, elements_of
@@ -35,9 +35,10 @@ _FEWEST_STEMS = 3
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    """One element against one description: the features of its shortlisted quotes."""
+    """One element against one description: its shortlisted quotes' features, and its strength."""
 
     features: Floats
+    strength: float
     disclosed: bool
 
 
@@ -57,15 +58,18 @@ def cells(patents: Iterable[Patent], for_testing: bool) -> list[Cell]:
         candidates = [Candidate("", enricher.enrich(each).profile, None) for each in pair]
         pool = Pool(probe, candidates, None, probe.general_idf)
         references = [Reference(each, Analysis(), pool.leads(i)) for i, each in enumerate(pair)]
-        for in_own, in_other in shortlists([Wanted(e.text) for e in elements], references):
-            found += [Cell(in_own.features, True), Cell(in_other.features, False)]
+        wanted = [Wanted(element.text) for element in elements]
+        for element, both in zip(wanted, shortlists(wanted, references), strict=True):
+            for shortlist, disclosed in zip(both, (True, False), strict=True):
+                strength = evidence_of(element, shortlist).score
+                found.append(Cell(shortlist.features, strength, disclosed))
     return found
 
 
 def evaluate(tested: Sequence[Cell]) -> list[Figure]:
     """The baseline is the share of the element's idf that the quote has word for word."""
     truth = np.array([cell.disclosed for cell in tested])
-    ours = np.array([strengths(cell.features).max() for cell in tested])
+    ours = np.array([cell.strength for cell in tested])
     overlap = np.array([cell.features[:, FEATURES.index("words")].max() for cell in tested])
     measures = {
         "Area under the ROC curve": lambda s: _auc(s[truth], s[~truth]),

@@ -1,10 +1,13 @@
 """Gathers a query's candidates from a store, in a fixed number of calls."""
 
+from collections.abc import Iterator, Sequence
+from string import ascii_uppercase
+
 import numpy as np
 
 from claimscope.analyzers.space import Space
 from claimscope.analyzers.vectors import quantize
-from claimscope.conditions import And, Condition, Keyword, Not
+from claimscope.conditions import And, Condition, Keyword, Not, Or
 from claimscope.numbers import split_number, without_kind
 from claimscope.records import Patent, Query
 from claimscope.search_api.cutoff import Cutoff
@@ -24,11 +27,11 @@ MAX_CITED = 1_500
 CITED_CANDIDATES = 100
 
 
-def scope(query: Query, cutoff: Cutoff, source: Patent | None) -> Condition:
+def scope(query: Query, cutoff: Cutoff, source: Patent | None) -> And:
     """What a hit must meet. The store applies it before it takes any top k."""
     unwanted = [*query.exclude, *query.not_relevant]
-    numbers = [each if split_number(each)[2] else without_kind(each) for each in unwanted]
-    parts = [cutoff.condition, condition_of(query.filters)]
+    numbers = [without_kind(each) for each in unwanted if not split_number(each)[2]]
+    parts = [cutoff.condition, condition_of(query.filters), *map(Not, _with_kinds(unwanted))]
     if source:
         numbers += [source.publication_number, case_number(source.publication_number)]
         if query.hide_cited:
@@ -38,6 +41,17 @@ def scope(query: Query, cutoff: Cutoff, source: Patent | None) -> Condition:
     if numbers:
         parts.append(Not(Keyword("number", tuple(dict.fromkeys(numbers)))))
     return And(tuple(parts))
+
+
+def _with_kinds(numbers: Sequence[str]) -> Iterator[Condition]:
+    """As in look-up, B stands for B1 and B2, and a record without a kind code for any kind."""
+    by_kind: dict[str, list[str]] = {}
+    for number in numbers:
+        if kind := split_number(number)[2]:
+            by_kind.setdefault(kind, []).append(without_kind(number))
+    no_kind = Not(Keyword("kind", tuple(ascii_uppercase)))
+    for kind, serials in by_kind.items():
+        yield And((Keyword("number", tuple(serials)), Or((Keyword("kind", (kind,)), no_kind))))
 
 
 def gather(

@@ -1,6 +1,6 @@
 """Freedom to operate: the independent claims that a product description meets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,14 +16,17 @@ from claimscope.records import ClaimHit, Passage, Patent, QueryElement
 from claimscope.search_api.evidence import Quotes, Wanted
 from claimscope.search_api.limits import DISCLOSED
 from claimscope.search_api.quoting import Shortlist, evidence_of
+from claimscope.search_api.ranking.scoring import score
 from claimscope.search_api.searcher import Searcher
 from claimscope.search_api.subject import elements_of
-from claimscope.stores.protocol import Store
+from claimscope.stores.protocol import Store, Stored
 
 # A claim that is missed costs more here than a slower answer.
 _DEPTH = 300
 _FEWEST_READ_CLOSELY = 100
 _WEAKEST_SHARE = 0.7
+_CLOSEST = 3
+_CLOSE_COVERAGE = 0.4
 
 
 class _Right(NamedTuple):
@@ -36,10 +39,16 @@ def claims_met(searcher: Searcher, store: Store) -> list[ClaimHit]:
     """Families are not collapsed: each member is a right of its own."""
     query = searcher.query
     stop = query.offset + query.k
-    numbers = [each.number for each in searcher.gathered(max(_DEPTH, stop))[0].candidates]
+    pool, context = searcher.gathered(max(_DEPTH, stop))
+    if not len(pool):
+        return []
+    scores = score(pool, context)
+    found = store.get([candidate.number for candidate in pool.candidates])
+    best = np.argsort(-scores, kind="stable")[:_CLOSEST]
+    closest = [pool.candidates[i].number for i in best if scores[i] >= _CLOSE_COVERAGE]
     rights = [
         _Right(stored.patent, claim.number, elements_of(claim))
-        for stored in store.get(numbers).values()
+        for stored in found.values()
         for claim in stored.analysis.claims
         if claim.elements and not claim.depends_on
     ]
@@ -49,7 +58,27 @@ def claims_met(searcher: Searcher, store: Store) -> list[ClaimHit]:
     closely = promising[: max(_FEWEST_READ_CLOSELY, 2 * stop)]
     hits = [_judged(rights[place], passages, quotes) for place in closely]
     hits.sort(key=lambda h: (not h.all_elements_met, -h.score, h.publication_number, h.claim))
+    met = sum(hit.all_elements_met for hit in hits)
+    hits[met:met] = _unread(found[number] for number in closest if number in found)
     return [replace(hit, rank=rank) for rank, hit in enumerate(hits, 1)][query.offset : stop]
+
+
+def _unread(closest: Iterable[Stored]) -> Iterator[ClaimHit]:
+    note = "Its claims are not in English or not in the index. Read them yourself."
+    for stored in closest:
+        if not any(claim.elements for claim in stored.analysis.claims):
+            patent = stored.patent
+            yield ClaimHit(
+                patent.publication_number,
+                0,
+                0,
+                0.0,
+                False,
+                patent.title,
+                patent.assignees,
+                [],
+                note,
+            )
 
 
 def _sentence_windows(text: str) -> Iterator[Passage]:
@@ -80,18 +109,18 @@ def _judged(right: _Right, passages: list[Passage], quotes: Quotes) -> ClaimHit:
     for element in right.elements:
         wanted = Wanted(element.text)
         features = wanted.features(quotes, range(len(passages)))
-        evidence.append(evidence_of(element.text, wanted, Shortlist(passages, features)))
+        evidence.append(evidence_of(wanted, Shortlist(passages, features)))
     scores = [cell.score for cell in evidence]
     # A preamble seldom limits a claim, and a product is not described as "an apparatus".
     body = [s for s, element in zip(scores, right.elements, strict=True) if element.level]
     weakest = min(body or scores)
-    score = _WEAKEST_SHARE * weakest + (1 - _WEAKEST_SHARE) * sum(scores) / len(scores)
+    overall = _WEAKEST_SHARE * weakest + (1 - _WEAKEST_SHARE) * sum(scores) / len(scores)
     patent = right.patent
     return ClaimHit(
         patent.publication_number,
         right.number,
         0,
-        round(score, 4),
+        round(overall, 4),
         weakest >= DISCLOSED,
         patent.title,
         patent.assignees,

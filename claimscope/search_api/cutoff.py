@@ -6,6 +6,9 @@ from claimscope.conditions import EVERYTHING, And, Condition, MayBeDated, Not, O
 from claimscope.dates import FIRST_DAY, LAST_DAY, bounds, date_of, days
 from claimscope.records import DateField, Patent, Query, Status
 
+# Three years, as a difference of YYYYMMDD days.
+_USUAL_PENDENCY = 3_00_00
+
 
 @dataclass(frozen=True, slots=True)
 class Cutoff:
@@ -50,6 +53,15 @@ class Cutoff:
                 And((claims_priority, MayBeDated("priority", FIRST_DAY, self.latest - 1))),
             )
         )
+
+    @property
+    def remote(self) -> Condition | None:
+        """Later art that is admitted only for want of a filing date, and is hardly early enough."""
+        if self.filing is None or self.latest == LAST_DAY:
+            return None
+        unlikely_from = max(self.filing, self.latest + _USUAL_PENDENCY)
+        undated = MayBeDated("filing", FIRST_DAY, FIRST_DAY)
+        return And((undated, Not(MayBeDated("publication", FIRST_DAY, unlikely_from))))
 
     def rules_out(self, patent: Patent) -> bool:
         return bounds(patent, self.field)[0] >= self.latest

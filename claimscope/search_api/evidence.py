@@ -15,11 +15,15 @@ from claimscope.analyzers.vectors import unit
 from claimscope.analyzers.words import WORD, plain_words, stem, stems
 from claimscope.models import weights
 from claimscope.models.stem_table import Floats
+from claimscope.search_api.alternatives import readings
+from claimscope.search_api.particulars import Particulars
 
 FEATURES = ("words", "related", "similar", "weakest", "pairs", "meaning", "amount", "brevity")
 # Stems closer than this in the encoder's space stand in for one another in part.
 _SIMILAR_FROM = 0.3
 _RELATED_WORDS = 5
+# A quote that says otherwise keeps this share of its strength: a near miss, shown as a gap.
+_CONTRADICTED = 0.45
 _WORDS_AND_GAPS = re.compile(f"({WORD.pattern})")
 
 
@@ -51,6 +55,41 @@ class Wanted:
     """One element, ready to be looked for."""
 
     def __init__(self, text: str) -> None:
+        self.text = text
+        self._readings = [_Reading(reading) for reading in readings(text)]
+        self._sought = {stem for reading in self._readings for stem in reading.sought}
+        self._particulars = Particulars(text)
+
+    def features(self, quotes: Quotes, chosen: Sequence[int]) -> Floats:
+        """A row of FEATURES for each chosen quote, by the alternative that it meets best."""
+        tables = np.array([reading.features(quotes, chosen) for reading in self._readings])
+        return tables[strengths(tables).argmax(axis=0), np.arange(len(chosen))]
+
+    def best(self, texts: Sequence[str], features: Floats) -> tuple[int, float]:
+        """The place of the quote that meets the element best, and its strength."""
+        scores, place = strengths(features), 0
+        while len(scores) and scores[place := int(scores.argmax())] > _CONTRADICTED:
+            if not self._particulars.contradicted_by(texts[place]):
+                break
+            scores[place] *= _CONTRADICTED
+        return place, float(scores[place]) if len(scores) else 0.0
+
+    def marks(self, text: str) -> list[tuple[int, int]]:
+        """The offsets of the element's words and their synonyms; neighbours make one mark."""
+        pieces = _WORDS_AND_GAPS.split(text)
+        ends = list(accumulate(map(len, pieces)))
+        found = map(self._sought.__contains__, map(stem, map(str.lower, pieces[1::2])))
+        marks: list[tuple[int, int]] = []
+        for place in compress(count(1, 2), found):
+            joined = marks and marks[-1][1] == ends[place - 2] and pieces[place - 1] in " -"
+            marks.append((marks.pop()[0] if joined else ends[place - 1], ends[place]))
+        return marks
+
+
+class _Reading:
+    """An element with at most one of its alternatives."""
+
+    def __init__(self, text: str) -> None:
         encoder = shipped_encoder()
         in_order = stems(text)
         self._stems = list(dict.fromkeys(in_order))
@@ -67,7 +106,7 @@ class Wanted:
             for other, _ in related_words(word, _RELATED_WORDS)
             if WORD.fullmatch(other) and (other_stem := stem(other.lower()))
         ]
-        self._sought = {*self._stems, *(other for _, other in self._related)}
+        self.sought = {*self._stems, *(other for _, other in self._related)}
 
     def features(self, quotes: Quotes, chosen: Sequence[int]) -> Floats:
         """A row of FEATURES for each chosen quote."""
@@ -111,17 +150,6 @@ class Wanted:
             ]
         )
         return rows
-
-    def marks(self, text: str) -> list[tuple[int, int]]:
-        """The offsets of the element's words and their synonyms; neighbours make one mark."""
-        pieces = _WORDS_AND_GAPS.split(text)
-        ends = list(accumulate(map(len, pieces)))
-        found = map(self._sought.__contains__, map(stem, map(str.lower, pieces[1::2])))
-        marks: list[tuple[int, int]] = []
-        for place in compress(count(1, 2), found):
-            joined = marks and marks[-1][1] == ends[place - 2] and pieces[place - 1] in " -"
-            marks.append((marks.pop()[0] if joined else ends[place - 1], ends[place]))
-        return marks
 
     def _pair_share(self, quote: list[str]) -> float:
         return len(self._pairs.intersection(pairwise(quote))) / len(self._pairs)

@@ -1,12 +1,13 @@
 """Which publications disclose the same invention."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from claimscope.numbers import split_number, without_kind
 from claimscope.records import Patent
 
 # Offices whose application and grant share a number. Elsewhere one number can be two inventions.
-_ONE_NUMBER_A_CASE = frozenset({"EP", "US", "WO", "GB", "FR", "DE", "CA"})
+_ONE_NUMBER_A_CASE = frozenset({"EP", "US", "WO", "GB", "FR", "DE", "CA", "XX"})
 
 
 def case_number(number: str) -> str:
@@ -17,8 +18,8 @@ def case_number(number: str) -> str:
 def families(patents: Sequence[Patent]) -> list[list[int]]:
     """Places in `patents`, grouped; groups and members keep the given order.
 
-    These are simple families. Sharing only some priorities, as a continuation-in-part does with
-    its parent, is not enough: collapsing those would hide a different disclosure.
+    Without family ids, equal priorities join the filings of different offices. Within one office
+    the titles must agree too: a continuation-in-part or a sibling is another disclosure.
     """
     leader = list(range(len(patents)))
 
@@ -27,9 +28,16 @@ def families(patents: Sequence[Patent]) -> list[list[int]]:
             place = leader[place]
         return place
 
+    origins = list(map(_origin, patents))
+    cases = {(origin, *_case(patent)) for origin, patent in zip(origins, patents, strict=True)}
+    filings = Counter(case[:2] for case in cases)
+    crowded = {origin for (origin, _), count in filings.items() if count > 1}
     first_with: dict[object, int] = {}
     for place, patent in enumerate(patents):
-        for key in _keys(patent):
+        keys = _keys(patent)
+        if origin := origins[place]:
+            keys.append((origin, origin in crowded and patent.title.casefold()))
+        for key in keys:
             low, high = sorted((root(first_with.setdefault(key, place)), root(place)))
             leader[high] = low
     groups: dict[int, list[int]] = {}
@@ -44,6 +52,14 @@ def _keys(patent: Patent) -> list[object]:
         keys.append(("application", patent.application_number))
     if patent.family_id:
         keys.append(("family", patent.family_id))
-    elif origin := set(patent.priority_numbers) or {patent.application_number} - {None}:
-        keys.append(frozenset(origin))
     return keys
+
+
+def _origin(patent: Patent) -> frozenset[str]:
+    claimed = patent.priority_numbers or filter(None, [patent.application_number])
+    return frozenset(() if patent.family_id else claimed)
+
+
+def _case(patent: Patent) -> tuple[str, str]:
+    number = patent.publication_number
+    return number[:2], patent.application_number or case_number(number)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
+from claimscope.analyzers.profile import Profile
 from claimscope.models.stem_table import Floats
 from claimscope.records import Hit, Patent, Status
 from claimscope.search_api.cutoff import Cutoff
@@ -25,10 +26,6 @@ class Placed:
     place: int
     hit: Hit
 
-    @property
-    def facts(self) -> Patent:
-        return self.pool.profiles[self.place].facts
-
 
 def placed(pool: Pool, scores: Floats, cutoff: Cutoff) -> list[Placed]:
     return [
@@ -47,24 +44,31 @@ def hit_of(patent: Patent, score: float, cutoff: Cutoff) -> Hit:
     return Hit(number, 0, rounded, patent.title, *dates, patent.assignees, *cutoff.status(patent))
 
 
-def collapsed(hits: Sequence[Hit], patents: Sequence[Patent]) -> dict[int, Hit]:
+def collapsed(hits: Sequence[Hit], profiles: Sequence[Profile]) -> dict[int, Hit]:
     """A hit for each family, by its place in `hits`, in the order of their best members.
 
-    A family shows the member whose date is safest to rely on.
+    A family shows the member whose date is safest to rely on, unless that one lacks the text.
     """
     heads = {}
-    for family in families(patents):
-        head = min(family, key=lambda member: _SAFEST_FIRST.index(hits[member].status))
+    for family in families([profile.facts for profile in profiles]):
+        safest = sorted(family, key=lambda member: _SAFEST_FIRST.index(hits[member].status))
+        enough = len(profiles[family[0]].stream.ids) / 2
+        head = next(member for member in safest if len(profiles[member].stream.ids) >= enough)
+        hit = hits[head]
+        if hit.status != hits[safest[0]].status == "prior_art":
+            earlier = hits[safest[0]].publication_number
+            hit = replace(hit, note=f"{hit.note} Its family member {earlier} is dated in time.")
         others = [hits[member].publication_number for member in family if member != head]
-        best = hits[family[0]].score
         heads[head] = (
-            replace(hits[head], score=best, family_members=others) if others else hits[head]
+            replace(hit, score=hits[family[0]].score, family_members=others) if others else hit
         )
     return heads
 
 
 def one_a_family(hits: Sequence[Placed]) -> list[Placed]:
-    heads = collapsed([each.hit for each in hits], [each.facts for each in hits])
+    heads = collapsed(
+        [each.hit for each in hits], [each.pool.profiles[each.place] for each in hits]
+    )
     return [Placed(hits[i].pool, hits[i].place, hit) for i, hit in heads.items()]
 
 

@@ -1,7 +1,8 @@
 """Finds stored patents by number, with or without the kind code."""
 
-from claimscope.errors import NotFoundError
+from claimscope.errors import InputError, NotFoundError
 from claimscope.numbers import canonical_number, split_number, without_kind
+from claimscope.search_api.families import case_number
 from claimscope.stores.protocol import Search, Store, Stored
 
 
@@ -19,6 +20,11 @@ def look_up_patent(store: Store, text: str) -> Stored:
     kind = split_number(number)[2]
     # Another kind is another text, so it never stands in for the one asked for.
     fitting = [each for each in stored if _agree(kind, split_number(each)[2])]
+    cases = {
+        (case_number(each) == without_kind(each)) or split_number(each)[2][:1] for each in fitting
+    }
+    if len(cases) > 1:
+        raise InputError(f"{number} can mean {' or '.join(fitting)}. Give the kind code.")
     if found := store.get(fitting) if fitting else None:
         return max(
             found.values(),

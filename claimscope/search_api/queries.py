@@ -1,6 +1,7 @@
 """Checks a query as it was given, and puts its dates and numbers in canonical form."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from datetime import date
@@ -14,6 +15,9 @@ from claimscope.numbers import canonical_number
 from claimscope.records import DateRange, Filters, Query, QueryElement
 from claimscope.search_api import limits
 
+_LONE_NUMBER = re.compile(
+    r"(?i)(?:US|EP|WO|JP|CN|KR|DE|GB|FR|CA|XX)[ -]?[A-Z]{0,2}\d[\d,/ -]{5,}(?:[A-Z]\d?)?"
+)
 _NUMBER_LISTS = ("exclude", "relevant", "not_relevant")
 
 
@@ -30,7 +34,10 @@ def as_query(query: "str | Query | None", settings: Mapping[str, Any]) -> Query:
     for name, value in filters.items():
         if isinstance(value, str) and name not in ("boolean", "dsl"):
             filters[name] = [value]
-    filters["dates"] = [_plain(DateRange, dates) for dates in filters.get("dates") or []]
+    ranges = filters.get("dates") or []
+    filters["dates"] = [
+        _plain(DateRange, r) for r in (ranges if isinstance(ranges, list | tuple) else [ranges])
+    ]
     for name in _NUMBER_LISTS:
         given[name] = [given[name]] if isinstance(given[name], str) else given[name] or []
     try:
@@ -60,6 +67,8 @@ def _plain(record_type: type, value: Any) -> dict[str, Any]:
 
 def _canonical(query: Query) -> Query:
     text = query.text if query.text and query.text.strip() else None
+    if text and _LONE_NUMBER.fullmatch(text.strip()):
+        raise InputError(f"To search with that patent's claim, give it as --patent {text.strip()}.")
     if text and query.patent:
         raise InputError("Give either a text or a patent number to search for, not both.")
     check_length("".join([text or "", *(element.text for element in query.elements)]))

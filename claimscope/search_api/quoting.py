@@ -8,7 +8,7 @@ import numpy as np
 from claimscope.analyzers.passages import extents, quote, single_items
 from claimscope.models.stem_table import Floats
 from claimscope.records import Analysis, Evidence, Passage, Patent
-from claimscope.search_api.evidence import Quotes, Wanted, strengths
+from claimscope.search_api.evidence import Quotes, Wanted
 
 # Passages that are read closely, for each element and reference.
 SHORTLIST = 3
@@ -61,16 +61,15 @@ def best_evidence(elements: Sequence[str], references: Sequence[Reference]) -> l
         return []
     wanted = [Wanted(text) for text in elements]
     cells = [
-        [evidence_of(text, element, shortlist) for shortlist in row]
-        for text, element, row in zip(elements, wanted, shortlists(wanted, references), strict=True)
+        [evidence_of(element, shortlist) for shortlist in row]
+        for element, row in zip(wanted, shortlists(wanted, references), strict=True)
     ]
     return [list(column) for column in zip(*cells, strict=True)]
 
 
-def evidence_of(text: str, element: Wanted, shortlist: Shortlist) -> Evidence:
-    scores = strengths(shortlist.features)
-    best = int(scores.argmax())
-    if not scores[best]:
-        return Evidence(text, 0.0, None)
+def evidence_of(element: Wanted, shortlist: Shortlist) -> Evidence:
+    best, score = element.best([each.text for each in shortlist.passages], shortlist.features)
+    if not score:
+        return Evidence(element.text, 0.0, None)
     passage = shortlist.passages[best]
-    return Evidence(text, round(float(scores[best]), 4), passage, element.marks(passage.text))
+    return Evidence(element.text, round(score, 4), passage, element.marks(passage.text))

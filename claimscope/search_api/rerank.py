@@ -1,5 +1,6 @@
 """Ranks documents from any engine against a claim, with no index."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import islice
@@ -21,6 +22,8 @@ from claimscope.stores.protocol import Candidate, Stored
 
 Document = str | Patent | Mapping[str, Any]
 _STAND_IN_NUMBER = "XX1"
+_TEXT_FIELDS = ("text", "title", "abstract", "claims", "description")
+_BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 
 
 def rerank(
@@ -69,7 +72,9 @@ def _named(document: Document, place: int) -> tuple[str, Patent]:
         raise InputError(f"Document {place} is neither a text, a dict nor a Patent.")
     fields = {"text": document} if isinstance(document, str) else dict(document)
     names = (fields.pop("id", None), fields.get("publication_number"), place)
+    if fields.keys().isdisjoint(_TEXT_FIELDS):
+        raise InputError(f"Document {place} has no text. Give one of {', '.join(_TEXT_FIELDS)}.")
     if text := fields.pop("text", None):
-        fields["description"] = [line for line in str(text).splitlines() if line.strip()]
+        fields["description"] = list(filter(str.strip, _BLANK_LINE.split(str(text))))
     patent = as_patent(fields | {"publication_number": _STAND_IN_NUMBER})
     return str(next(name for name in names if name not in (None, ""))), patent

@@ -6,7 +6,7 @@ from functools import cached_property
 from claimscope.analyzers.encoders import Encoder
 from claimscope.analyzers.profile import Profile
 from claimscope.analyzers.space import Space
-from claimscope.conditions import EVERYTHING
+from claimscope.conditions import EVERYTHING, And, Condition, Not
 from claimscope.errors import InputError
 from claimscope.records import Hit, Query
 from claimscope.search_api import hits
@@ -42,27 +42,32 @@ class Searcher:
             return self._newest()
         query, found = self.query, list[hits.Placed]()
         stop = query.offset + query.k
-        for depth in DEPTHS:
-            pool, context = self.gathered(depth)
-            if len(pool):
-                found = hits.continued(found, self._ranked(pool, context))
-            if len(pool) < depth:
-                break
-            found = found[:depth]
-            if len(found) >= stop:
-                break
+        remote = self.cutoff.remote
+        for part in (Not(remote), remote) if remote else (EVERYTHING,):
+            for depth in DEPTHS if len(found) < stop else ():
+                shown = len(found)
+                pool, context = self.gathered(depth, part)
+                if len(pool):
+                    found = hits.continued(found, self._ranked(pool, context))
+                if len(pool) < depth:
+                    break
+                found = found[: max(depth, shown)]
+                if len(found) >= stop:
+                    break
         found = found[query.offset : stop]
         if query.evidence:
             found = hits.with_evidence(found, self._store.get)
         return hits.numbered((each.hit for each in found), query.offset)
 
-    def gathered(self, depth: int = DEPTHS[0]) -> tuple[Pool, Context]:
+    def gathered(
+        self, depth: int = DEPTHS[0], part: Condition = EVERYTHING
+    ) -> tuple[Pool, Context]:
         query = self.query
         relevant, not_relevant = self._pool_of(query.relevant), self._pool_of(query.not_relevant)
         context = Context(
             query.mode, self.cutoff, query.citations, self.source, relevant, not_relevant
         )
-        condition = scope(query, self.cutoff, self.source)
+        condition = And((*scope(query, self.cutoff, self.source).parts, part))
         return gather(self._store, self._probe, self._space, context, condition, depth), context
 
     def compare(self, references: Sequence[str]) -> list[Hit]:
@@ -94,10 +99,10 @@ class Searcher:
         # Families collapse, so more than a page is taken, and more again if that was too few.
         for depth in (2 * stop + 20, 10 * DEPTHS[-1]):
             numbers = self._store.find(Search(condition, newest=depth)).numbers
-            patents = [Profile.unpack(c.profile).facts for c in self._store.candidates(numbers)]
-            found = [hits.hit_of(patent, 0.0, self.cutoff) for patent in patents]
+            profiles = [Profile.unpack(c.profile) for c in self._store.candidates(numbers)]
+            found = [hits.hit_of(profile.facts, 0.0, self.cutoff) for profile in profiles]
             if self.query.collapse_families:
-                found = list(hits.collapsed(found, patents).values())
+                found = list(hits.collapsed(found, profiles).values())
             if len(found) >= stop or len(numbers) < depth:
                 break
         return hits.numbered(found[self.query.offset : stop], self.query.offset)

@@ -1,5 +1,6 @@
 """What a query searches for: its elements, from the analyzers that indexed claims go through."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,9 @@ from claimscope.errors import InputError, LimitError
 from claimscope.records import Claim, Novelty, Query, QueryElement
 from claimscope.search_api.limits import MAX_ELEMENTS
 from claimscope.stores.protocol import Stored
+
+_TRANSITION_STEMS = frozenset(stems("combination following improvement steps"))
+_CLAIM_WORDING = re.compile(r"(?i)\b(?:compris|consist|including|having|characteri[sz]ed|wherein)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +28,14 @@ def subject_of(query: Query, source: Stored | None = None) -> Subject:
     """`source` is the patent that the query names. With nothing to search for, no elements."""
     claims = _claims(query, source)
     elements = [element for claim in claims for element in elements_of(claim)]
+    if claims and claims[0].depends_on and claims[0].elements:
+        # Its parent is not at hand, so the preamble is all that names the subject.
+        preamble = claims[0].elements[0]
+        if preamble not in limitations(claims[0]):
+            elements.insert(0, QueryElement(claims[0].text[preamble.start : preamble.end], level=0))
     terms = [term.text for claim in claims for term in claim.terms]
     if query.elements:
-        # Weight 0 drops an element, unless it is required.
-        edited = [e for e in query.elements if (e.weight or e.required) and e.text.strip()]
+        edited = [element for element in query.elements if element.searched]
         analysed = {element.text for element in elements}
         new_texts = [element.text for element in edited if element.text not in analysed]
         terms += [term.text for found in find_terms(new_texts) for term in found]
@@ -45,7 +53,9 @@ def subject_of(query: Query, source: Stored | None = None) -> Subject:
 def elements_of(claim: Claim) -> list[QueryElement]:
     parts = [QueryElement(claim.text[e.start : e.end], level=e.level) for e in limitations(claim)]
     # An element of drafting words alone could never be met, and would show as a false gap.
-    return [part for part in parts if stems(part.text)] or [QueryElement(claim.text)]
+    return [part for part in parts if set(stems(part.text)) - _TRANSITION_STEMS] or [
+        QueryElement(claim.text)
+    ]
 
 
 def _claims(query: Query, source: Stored | None) -> Sequence[Claim]:
@@ -56,9 +66,15 @@ def _claims(query: Query, source: Stored | None) -> Sequence[Claim]:
             claims = _summary(source)
     else:
         claims = analyze_text(query.text).claims if query.text else []
-    if not claims and query.claim is None:
-        return []
-    return inherited(claims, claims[0].number if query.claim is None else query.claim)
+    if query.claim is not None:
+        return inherited(claims, query.claim)
+    worded = [claim for claim in claims if source or _CLAIM_WORDING.search(claim.text)]
+    if any(claim.depends_on for claim in claims) or 0 < len(claims) == len(worded):
+        # A preface has no claim wording, and may have been given the first claim's number.
+        twice = len(claims) > 1 and claims[0].number == claims[1].number and claims[0] not in worded
+        return inherited(claims[twice:], claims[twice].number)
+    # Numbered items of a description are not claims: all of them are searched.
+    return claims
 
 
 def _summary(source: Stored) -> list[Claim]:

@@ -3,9 +3,11 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from pathlib import Path
 
 from claimscope.errors import InputError
+from claimscope.indexer.readers.decoding import decoded
 from claimscope.records import Hit, Query
 from claimscope.search_api.queries import as_query
 
@@ -23,10 +25,12 @@ def read_topics(path: Path, defaults: Query) -> list[Topic]:
 
     The whole file is checked first, so that a bad line does not cut a run short.
     """
+    content = decoded(path.read_bytes())
     try:
-        lines = path.read_text("utf-8-sig").split("\n")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8 JSON Lines.") from None
+        whole = json.loads(content)
+        lines = [json.dumps(item) for item in (whole if isinstance(whole, list) else [whole])]
+    except (ValueError, RecursionError):
+        lines = content.split("\n")
     topics: dict[str, Topic] = {}
     for number, line in enumerate(lines, 1):
         try:
@@ -52,7 +56,13 @@ def _topic(line: str, defaults: Query) -> Topic:
     name = str(fields.pop("id", "")).strip()
     if len(name.split()) != 1:
         raise InputError("A topic needs an id without spaces.")
-    query = as_query(defaults, fields)
+    # A remark of the user's is ignored, but a misspelt field goes on to be refused.
+    known = {
+        key: value
+        for key, value in fields.items()
+        if get_close_matches(key, Query.__slots__, cutoff=0.75)
+    }
+    query = as_query(defaults, known)
     return Topic(name, replace(query, exclude=[*dict.fromkeys(defaults.exclude + query.exclude)]))
 
 

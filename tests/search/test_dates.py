@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from claimscope.errors import InputError
 from claimscope.records import Patent, Query
 from claimscope.search_api.cutoff import Cutoff
+from claimscope.search_api.families import families
 from tests.search.kettles import CLAIM, kettle, numbers
 
 
@@ -128,3 +129,40 @@ def test_hiding_parts_of_dates_never_passes_late_art_or_drops_early_art(true, ke
         assert not cutoff.rules_out(patent)
     else:
         assert cutoff.status(patent)[0] != "prior_art"
+
+
+def test_undated_late_art_comes_after_real_prior_art(indexed):
+    late = [dated(f"XX{100 + n}A1", published="2024-01-01") for n in range(105)]
+    early = kettle("XX2A1", ["a steel vessel"], publication_date="1990-01-01")
+    hits = indexed([dated("XX1B1", filed="2000-01-01", claims=[CLAIM]), early, *late]).search(
+        patent="XX1"
+    )
+    assert [hit.status for hit in hits] == ["prior_art", *["uncertain_date"] * 9]
+
+
+def test_a_family_never_shows_a_member_without_the_text(indexed):
+    thin = {
+        "publication_number": "EP1000001A3",
+        "title": "Kettle",
+        "publication_date": "2002-01-01",
+    }
+    (hit,) = indexed([dated("EP1000001A1", filed="2000-01-01"), thin]).search(CLAIM, before="2005")
+    assert (hit.publication_number, hit.status) == ("EP1000001A1", "uncertain_date")
+    assert "EP1000001A3" in hit.note
+
+
+def test_a_continuation_in_part_stays_apart_but_a_foreign_filing_collapses():
+    parent = Patent("US5000001A", "Kettle", application_number="US1")
+    child = Patent(
+        "US5000002A", "Kettle with a timer", application_number="US2", priority_numbers=["US1"]
+    )
+    abroad = Patent(
+        "EP1000001A1", "Water boiler", application_number="EP1", priority_numbers=["US1"]
+    )
+    assert families([parent, child]) == [[0], [1]]
+    assert families([parent, abroad]) == [[0, 1]]
+
+
+def test_exclusion_takes_kind_codes_as_look_up_does(indexed):
+    index = indexed([kettle(number) for number in ("XX1", "XX2B1", "XX3A1", "XX3B1")])
+    assert numbers(index.search(CLAIM, exclude=["XX1A", "XX2B", "XX3B1"])) == ["XX3A1"]

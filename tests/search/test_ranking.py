@@ -79,15 +79,23 @@ def test_pages_join_up(index):
 
 
 def test_deep_pages_neither_skip_nor_repeat(indexed):
-    index = indexed([kettle(f"XX{n}A1", [ELEMENTS[n % 4], f"a {'long ' * n}cord"]) for n in range(1, 160)])
-    pages = [hit for offset in range(0, 200, 40) for hit in index.search(CLAIM, k=40, offset=offset, evidence=False)]
+    index = indexed(
+        [kettle(f"XX{n}A1", [ELEMENTS[n % 4], f"a {'long ' * n}cord"]) for n in range(1, 160)]
+    )
+    pages = [
+        hit
+        for offset in range(0, 200, 40)
+        for hit in index.search(CLAIM, k=40, offset=offset, evidence=False)
+    ]
     assert len(set(numbers(pages))) == len(pages) == 159
     assert pages == index.search(CLAIM, k=200, evidence=False)
     assert [hit.score for hit in pages] == sorted((hit.score for hit in pages), reverse=True)
 
 
 def test_a_number_printed_in_the_text_names_the_paragraph():
-    (hit,) = claimscope.rerank(ELEMENTS[1], [{"description": ["Field", f"[0005] It has {ELEMENTS[1]}."]}])
+    (hit,) = claimscope.rerank(
+        ELEMENTS[1], [{"description": ["Field", f"[0005] It has {ELEMENTS[1]}."]}]
+    )
     assert hit.evidence[0].passage.place == "[0005]"
 
 
@@ -246,3 +254,30 @@ def test_delete_asks_which_publication_is_meant(indexed):
         index.delete("XX1")
     assert index.delete(["XX2", "XX1A1", "XX9"]) == 2
     assert numbers(index.search(CLAIM)) == ["XX1B1"]
+
+
+def test_numbered_prose_is_searched_whole_and_a_preface_is_skipped(index):
+    prose = "We propose a new valve.\n1. The housing has a conical seat.\n2. A ball moves in it."
+    assert "ball" in index.elements(prose)[-1].text
+    claims = f"Our new idea follows.\n{CLAIM}\n2. The kettle of claim 1, wherein it is red."
+    assert index.elements(claims) == index.elements(CLAIM)
+
+
+def test_a_dependent_claim_pasted_alone_keeps_its_subject(index):
+    elements = index.elements(
+        "12. An ultrasound probe according to claim 1, wherein the lens is convex."
+    )
+    assert [e.text for e in elements] == ["An ultrasound probe", "wherein the lens is convex"]
+
+
+def test_a_number_is_not_searched_as_text(index):
+    with pytest.raises(InputError, match="--patent"):
+        index.search("US 6,836,899 B1")
+
+
+def test_freedom_to_operate_lists_a_close_patent_that_it_cannot_read(indexed):
+    index = indexed(
+        [kettle("XX1B1"), kettle("XX2B1", [], claims=[CLAIM.replace("ceramic", "induction coil")])]
+    )
+    unread = [hit for hit in index.freedom_to_operate(". ".join(ELEMENTS)) if hit.note]
+    assert [(hit.publication_number, hit.claim) for hit in unread] == [("XX1B1", 0)]

@@ -30,7 +30,7 @@ class Probe:
         texts = [element.text for element in subject.elements]
         stemmed = [stems(text) for text in texts]
         stream = Stream.of_stems(stemmed)
-        weights = np.array([e.weight for e in subject.elements], np.float32)
+        weights = np.array([e.weight for e in subject.elements], np.float64)
         required = np.array([e.required for e in subject.elements])
         weights = np.where(required, REQUIRED_WEIGHT * np.maximum(weights, 1), weights)
         self.element_weights: Floats = (weights / weights.mean()).astype(np.float32)

@@ -1,0 +1,51 @@
+import pytest
+
+import claimscope
+from claimscope.analyzers.words import stems
+from claimscope.applications import application_number
+from claimscope.records import Query, QueryElement
+
+METALS = "a coating selected from the group consisting of copper, silver, gold, nickel and mixtures thereof"
+HEATING = "heating the resin mixture to 100 to 120 °C"
+
+
+@pytest.mark.parametrize(
+    ("element", "passage", "met"),
+    [
+        (METALS, "The pin has a coating of silver.", True),
+        (METALS, "The pin has a coating of wax.", False),
+        ("at least one of a camera, a microphone, and a radar", "It has a microphone.", True),
+        ("an aluminium fibre of any colour", "An aluminum fiber has a grey color.", True),
+        (HEATING, "The resin mixture is heated to 110° C.", True),
+        (HEATING, "The resin mixture is heated to 900 °C.", False),
+        ("a copper layer less than 5 µm thick", "The copper layer is 2 μm thick.", True),
+        ("a copper layer less than 5 µm thick", "The copper layer is 20 to 30 μm thick.", False),
+        ("a copper layer not less than 5 µm thick", "The copper layer is 20 μm thick.", True),
+        ("an n-type silicon layer", "It has a p-type silicon layer.", False),
+        ("an n-type silicon layer", "It has p-type and n-type silicon layers.", True),
+        ("a 3D image sensor", "It has a 2D image sensor.", False),
+        ("a spring biasing the ball", "No spring is used to bias the ball.", False),
+        ("a spring biasing the ball", "A spring biases the ball. With no spring it leaks.", True),
+        ("a valve without a spring", "The valve has no spring.", True),
+    ],
+)
+def test_met_or_gap(element, passage, met):
+    (hit,) = claimscope.rerank(Query(elements=[QueryElement(element)]), [passage])
+    assert (hit.evidence[0].score >= 0.5) == met
+
+
+def test_spellings_share_a_stem():
+    assert stems("H₂O₂ ﬂuid centred polarised vapour sulphide") == stems(
+        "H2O2 fluid centered polarized vapor sulfide"
+    )
+    assert stems("precise promise lysed styrene 5G 104a") == [
+        "precis",
+        "promis",
+        "lyse",
+        "styren",
+        "5g",
+    ]
+
+
+def test_padded_pct_serials_stay_distinct():
+    assert application_number("US 2011/0054154 W", "WO") == "PCT/US2011/054154"
