@@ -40,6 +40,10 @@ class _Labels(msgspec.Struct):
     spans: list[tuple[int, int, str]]
 
 
+def requirement_level(span: Span) -> int:
+    return int(span.label.removeprefix("REQT").strip("[]"))
+
+
 def gold_claims(data: Path) -> list[LabelledClaim]:
     paths = sorted(data.glob("claim-elements/*.tsv"))
     if not paths:

@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from claimscope.analyzers.conll import label_stacks
 from claimscope.analyzers.tokens import Tokens, tokenize
-from claimscope.evaluation.claim_sets import LabelledClaim
+from claimscope.evaluation.claim_sets import LabelledClaim, requirement_level
 from claimscope.models.segment_network import Lexicon, SegmentNetwork
 from claimscope.models.viterbi import viterbi
 from claimscope.records import Span
@@ -64,14 +64,26 @@ def thesis_spans(
         tags = sorted({tag for claim in stacks for tag in claim} | {()})
         gold = [torch.tensor(list(map(tags.index, claim)), device=device) for claim in stacks]
         network = SegmentNetwork(lexicon.attributes.shape[1], upper_tags, _allowed(tags)).to(device)
-        # References and numerals are learned in a few epochs.
-        _fit(network, lexicon, words[:size], upper[:size], gold, epochs // 4 if level else epochs)
+        # References and numerals are learned sooner.
+        _fit(
+            network, lexicon, words[:size], upper[:size], gold, epochs * 2 // 3 if level else epochs
+        )
         predicted = _predict(network, lexicon, words[size:], upper[size:])
         for spans, own, labels in zip(found, tokens[size:], predicted, strict=True):
             new = _spans(own, [tags[label] for label in labels.tolist()])
             spans += [span for span in new if not any(_crosses(span, outer) for outer in spans)]
         upper, upper_tags = gold + predicted, len(tags)
-    return [sorted(spans, key=lambda span: (span.start, -span.end)) for spans in found]
+    return [list(_without_level_gaps(spans)) for spans in found]
+
+
+def _without_level_gaps(spans: list[Span]) -> Iterator[Span]:
+    """In text order, with no requirement more than one level below the one before it."""
+    level = 0
+    for span in sorted(spans, key=lambda span: (span.start, -span.end)):
+        if span.label.startswith("REQT"):
+            level = min(requirement_level(span), level + 1)
+            span = Span(span.start, span.end, f"REQT[{level}]")
+        yield span
 
 
 def _allowed(tags: list[Tag]) -> NDArray[np.bool_]:
@@ -105,7 +117,10 @@ def _fit(
     epochs: int,
 ) -> None:
     batches = [_padded(batch, words, upper, gold) for batch in _batches(words)]
-    optimiser = torch.optim.AdamW(network.parameters(), _RATE, fused=True)
+    layers = [weights for weights in network.parameters() if weights is not network.crf.weights]
+    # Transition scores start at zero and have far to go in a few hundred steps.
+    groups = [{"params": layers}, {"params": [network.crf.weights], "lr": 10 * _RATE}]
+    optimiser = torch.optim.AdamW(groups, _RATE, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.05, epochs * len(batches))
     for _ in range(epochs):
         for place in torch.randperm(len(batches)).tolist():

@@ -21,7 +21,7 @@ from claimscope.analyzers.segment_marks import possible_cuts
 from claimscope.analyzers.segment_rules import body_cuts
 from claimscope.analyzers.segment_shape import shape_of
 from claimscope.analyzers.segmenter import Segmenter
-from claimscope.evaluation.claim_sets import LabelledClaim
+from claimscope.evaluation.claim_sets import LabelledClaim, requirement_level
 from claimscope.models.scorer import Row, Vocabulary, encode, vocabulary_of
 from claimscope.models.scorer_network import ScorerNetwork
 from claimscope.training.device import seeded_device
@@ -65,7 +65,7 @@ def examples_of(labelled: LabelledClaim) -> Examples:
     shape, dependent = shape_of(claim), claim.opening is not None
     token_at = {start: token for token, start in enumerate(claim.text.starts)}
     levels = {
-        token_at[span.start]: int(span.label[5:-1])
+        token_at[span.start]: requirement_level(span)
         for span in labelled.spans
         if span.label.startswith("REQT") and span.start in token_at
     }

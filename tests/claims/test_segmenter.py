@@ -78,3 +78,14 @@ def test_the_model_labelled_set_is_split_by_patent():
     assert len(rows) >= 400
     assert Counter(row["split"] for row in rows)["test"] == pytest.approx(len(rows) / 4, rel=0.05)
     assert {row["section"] for row in rows} >= set("ABCDEFGH")
+
+
+def test_cross_validation_keeps_a_patent_out_of_its_own_training(claims):
+    pytest.importorskip("torch")
+    from claimscope.training.segment_trials import held_out
+
+    def leaks(train, test):
+        return [(claim.text, claim.patent in {other.patent for other in train}) for claim in test]
+
+    paired = [claim._replace(patent=f"P{place // 2}") for place, claim in enumerate(claims)]
+    assert held_out(paired, 4, leaks) == [(claim.text, False) for claim in claims]
