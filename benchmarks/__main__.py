@@ -28,13 +28,19 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True, help="a folder for dumps and indices")
     parser.add_argument("--patents", type=int, default=50_000, help="the large index's size")
     parser.add_argument("--elasticsearch", metavar="URL")
+    parser.add_argument("--elasticsearch-patents", type=int, help="default: as --patents")
     parser.add_argument("--spacy", metavar="PYTHON")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"no section {min(unknown)}")
     options.work.mkdir(parents=True, exist_ok=True)
     space = Workspace(
-        options.data, options.work, options.patents, options.elasticsearch, options.spacy
+        options.data,
+        options.work,
+        options.patents,
+        options.elasticsearch_patents or options.patents,
+        options.elasticsearch,
+        options.spacy,
     )
     kept = {name: options.work / f"{name}.figures.json" for name in SECTIONS}
     for name in options.sections or SECTIONS:

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import claimscope
+from benchmarks.peers import MiniLM
 from benchmarks.workspace import (
     BASE,
     Row,
@@ -36,8 +37,6 @@ print(time.process_time() - start)
 
 
 def ingest(space: Workspace) -> Iterator[Row]:
-    from benchmarks.peers import MiniLM
-
     sample, peer = space.grants[:50], MiniLM()
     texts = [text for patent in sample for text in (*patent.claims, *patent.description)]
     peer_rate = len(sample) / seconds_of(lambda: peer.encode(texts))

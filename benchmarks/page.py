@@ -50,7 +50,8 @@ def _machine() -> str:
     )
     processor = next(names, "").partition(": ")[2] or platform.machine()
     memory = psutil.virtual_memory().total / 2**30
-    return f"{os.cpu_count()} cores of an {processor}, {memory:.0f} GiB, Python {platform.python_version()}"
+    python = platform.python_version()
+    return f"{os.cpu_count()} cores of {processor}, {memory:.0f} GiB, Python {python}"
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

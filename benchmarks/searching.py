@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 import claimscope
+from benchmarks.peers import Recipe
 from benchmarks.workspace import BASE, Row, Workspace, claimscope_command, latencies
 from claimscope.analyzers.encoders import shipped_encoder
 from claimscope.analyzers.profile import Profile
@@ -26,26 +27,25 @@ RECALL_DEPTH = 100
 
 def search(space: Workspace) -> Iterator[Row]:
     small, large = (_latency(space, space.index(count)) for count in (BASE, space.large))
-    work = f"Claim search, top 10 with evidence, {space.large:,} patents"
+    work = "Claim search, top 10 with evidence, {:,} patents, {}"
     if space.elasticsearch:
-        from benchmarks.peers import Recipe
-
-        recipe = Recipe(space.elasticsearch, f"recipe-{space.large}")
-        recipe.build(space.patents(space.large), space.grants)
-        peer = latencies(lambda claim: recipe.search(claim, BEFORE, 10, True), space.claims)
-        bare = latencies(lambda claim: recipe.search(claim, BEFORE, 10, False), space.claims)
-        theirs = f"the recipe: {_spelt(peer)}"
-        gain = peer[0] / large[0]
-        yield Row(f"{work}, embedded", _spelt(large), theirs, "2x lower median", gain >= 2, gain)
+        count = space.on_elasticsearch
+        peers = {size: _recipe_latency(space, size, True) for size in {space.large, count}}
         remote = _latency(space, _on_elasticsearch(space))
-        gain = peer[0] / remote[0]
-        yield Row(f"{work}, Elasticsearch", _spelt(remote), theirs, "lower median", gain > 1, gain)
+        for name, size, ours, factor in (
+            ("embedded", space.large, large, 2),
+            ("Elasticsearch", count, remote, 1),
+        ):
+            gain, theirs = peers[size][0] / ours[0], f"the recipe: {_spelt(peers[size])}"
+            target = "2x lower median" if factor == 2 else "lower median"
+            yield Row(work.format(size, name), _spelt(ours), theirs, target, gain >= factor, gain)
         unquoted = _latency(space, space.index(space.large), evidence=False)
+        bare = _recipe_latency(space, space.large, False)
         yield Row(
             "The same without evidence, embedded", _spelt(unquoted), f"the recipe: {_spelt(bare)}"
         )
     else:
-        yield Row(f"{work}, embedded", _spelt(large))
+        yield Row(work.format(space.large, "embedded"), _spelt(large))
     growth = f"{small[0]:.0f} to {large[0]:.0f} ms"
     yield Row(
         f"Median search, {BASE:,} to {space.large:,} patents",
@@ -78,24 +78,25 @@ def recall(space: Workspace) -> Iterator[Row]:
         quantize(shipped_encoder().encode([c], Stream.of([c]))[1]) for c in space.claims[:60]
     ]
 
-    def share_found(store: Store, last_day: int) -> float:
+    def share_found(store: Store, count: int, last_day: int) -> float:
         shares = []
         for query in queries:
-            cosines = np.where(published <= last_day, vectors @ unit(query), -2)
+            cosines = np.where(published <= last_day, vectors @ unit(query), -2)[:count]
             exact = {numbers[place] for place in np.argsort(-cosines)[:RECALL_DEPTH]}
             condition = MayBeDated("publication", FIRST_DAY, last_day)
             found = store.find(Search(condition, RECALL_DEPTH, vector=query)).numbers
             shares.append(len(exact.intersection(found)) / RECALL_DEPTH)
         return statistics.mean(shares)
 
-    stores = {"embedded": space.index(space.large)}
+    stores = {"embedded": (space.index(space.large), space.large)}
     if space.elasticsearch:
-        stores["Elasticsearch"] = _on_elasticsearch(space)
+        stores["Elasticsearch"] = (_on_elasticsearch(space), space.on_elasticsearch)
     days = [LAST_DAY, *map(int, np.percentile(published, [20, 2], method="lower"))]
-    for name, location in stores.items():
+    for name, (location, count) in stores.items():
         with claimscope.open(location) as index:
-            shares = [share_found(index.store, day) for day in days]
-        work = f"Candidate recall@{RECALL_DEPTH}, {name}: no cut-off, oldest 20%, oldest 2%"
+            shares = [share_found(index.store, count, day) for day in days]
+        filters = "no cut-off, oldest 20%, oldest 2%"
+        work = f"Candidate recall@{RECALL_DEPTH}, {count:,} patents, {name}: {filters}"
         yield Row(
             work, ", ".join(f"{share:.3f}" for share in shares), "", "0.98", min(shares) >= 0.98
         )
@@ -103,8 +104,6 @@ def recall(space: Workspace) -> Iterator[Row]:
 
 def quality(space: Workspace) -> Iterator[Row]:
     """MAP@100 on the ultrasound dev topics. Needs Elasticsearch."""
-    from benchmarks.peers import Recipe
-
     if not space.elasticsearch:
         return
     collection = space.data / "prior-art" / "ultrasound"
@@ -135,11 +134,17 @@ def quality(space: Workspace) -> Iterator[Row]:
 
 
 def _on_elasticsearch(space: Workspace) -> str:
-    location = f"{space.elasticsearch}/patents-{space.large}"
+    location, count = f"{space.elasticsearch}/patents-{space.large}", space.on_elasticsearch
     with claimscope.open(location) as index:
-        if not index.store.state() or index.stats().patents < space.large:
-            claimscope_command("index", space.dump(space.large), "--index", location)
+        if not index.store.state() or index.stats().patents < count:
+            claimscope_command("index", space.dump(count), "--index", location)
     return location
+
+
+def _recipe_latency(space: Workspace, count: int, evidence: bool) -> tuple[float, float]:
+    recipe = Recipe(str(space.elasticsearch), f"recipe-{count}")
+    recipe.build(space.patents(count), space.grants)
+    return latencies(lambda claim: recipe.search(claim, BEFORE, 10, evidence), space.claims)
 
 
 def _latency(space: Workspace, location: str, evidence: bool = True) -> tuple[float, float]:

@@ -44,6 +44,7 @@ class Workspace:
     data: Path
     folder: Path
     large: int
+    on_elasticsearch: int
     elasticsearch: str | None
     spacy_python: str | None
 
@@ -77,7 +78,7 @@ class Workspace:
         return str(self.folder / f"index-{count}")
 
     def _varied(self, place: int) -> Patent:
-        """A fifth of the paragraphs come from another grant; dates, family and citations are new."""
+        """A fifth of the paragraphs are another grant's; dates, family and citations are new."""
         chance = random.Random(place)
         own, other = self.grants[place % BASE], chance.choice(self.grants)
         kept = [text for text in own.description if chance.random() < 0.8]

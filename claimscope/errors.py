@@ -28,5 +28,6 @@ class IncompatibleIndexError(ClaimscopeError):
 class MissingExtraError(ClaimscopeError, ImportError):
     def __init__(self, need: str, extra: str) -> None:
         super().__init__(
-            f'{need} needs the "{extra}" extra. In a claimscope clone, run: pip install ".[{extra}]"'
+            f'{need} needs the "{extra}" extra. '
+            f'In a claimscope clone, run: pip install ".[{extra}]"'
         )

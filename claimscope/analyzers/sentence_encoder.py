@@ -29,14 +29,20 @@ class SentenceEncoder:
 
         self._files = files = SentenceFiles(name)
         if any(module["type"].endswith("Dense") for module in files.settings("modules.json")):
-            raise InputError(f"{name} ends in a dense layer, which is not supported. Choose another.")
+            raise InputError(
+                f"{name} ends in a dense layer, which is not supported. Choose another."
+            )
         pooling = files.settings("1_Pooling/config.json")
-        self._first_token = pooling.get("pooling_mode_cls_token") or pooling.get("pooling_mode") == "cls"
+        self._first_token = (
+            pooling.get("pooling_mode_cls_token") or pooling.get("pooling_mode") == "cls"
+        )
         self._tokenizer = Tokenizer.from_file(str(files.find("tokenizer.json")))
         self._tokenizer.no_padding()
         limit = files.settings("sentence_bert_config.json").get("max_seq_length")
         self._tokenizer.enable_truncation(limit or _DEFAULT_TOKENS)
-        self.dimensions = self.passage_dimensions = self._run([self._tokenizer.encode("a").ids]).shape[1]
+        self.dimensions = self.passage_dimensions = self._run(
+            [self._tokenizer.encode("a").ids]
+        ).shape[1]
 
     @property
     def fingerprint(self) -> str:
@@ -47,8 +53,12 @@ class SentenceEncoder:
     ) -> tuple[Floats, Floats]:
         sizes = np.diff(stream.offsets)
         # Dependent claims repeat one another, and a text without stems needs no vector.
-        distinct = list(dict.fromkeys(text for text, size in zip(texts, sizes, strict=True) if size))
-        by_length = sorted(((self._tokenizer.encode(t).ids, t) for t in distinct), key=lambda p: len(p[0]))
+        distinct = list(
+            dict.fromkeys(text for text, size in zip(texts, sizes, strict=True) if size)
+        )
+        by_length = sorted(
+            ((self._tokenizer.encode(t).ids, t) for t in distinct), key=lambda p: len(p[0])
+        )
         # On a CPU, one text at a time wastes nothing on padding, and int8 results stay repeatable.
         step = _CUDA_BATCH if _CUDA in self._session.get_providers() else 1
         found: dict[str, Floats] = {}
@@ -56,9 +66,11 @@ class SentenceEncoder:
             ids, batch = zip(*by_length[start : start + step], strict=True)
             found.update(zip(batch, self._run(ids), strict=True))
         zero = np.zeros(self.dimensions, np.float32)
-        rows = np.array([found.get(text, zero) for text in texts], np.float32).reshape(-1, len(zero))
+        rows = np.array([found.get(text, zero) for text in texts], np.float32).reshape(
+            -1, len(zero)
+        )
         weights = np.sqrt(sizes, dtype=np.float32) * (1 if shares is None else shares)
-        return rows, weights @ rows
+        return rows, (weights @ rows).astype(np.float32)
 
     @cached_property
     def _session(self) -> onnxruntime.InferenceSession:

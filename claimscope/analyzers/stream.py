@@ -52,7 +52,9 @@ class Stream:
     def weighted_counts(self, shares: NDArray[np.floating]) -> NDArray[np.float32]:
         """A row of counts for each row of `shares`, which says how much each text counts."""
         by_token = np.repeat(shares, np.diff(self.offsets), axis=1)
-        return np.array([np.bincount(self.ids, row, len(self.keys)) for row in by_token], np.float32)
+        return np.array(
+            [np.bincount(self.ids, row, len(self.keys)) for row in by_token], np.float32
+        )
 
     def count_matrix(
         self, first: int, stop: int

@@ -14,7 +14,7 @@ _DATE_NAMES = {"priority": "priority", "filing": "filed", "publication": "publis
 
 
 def hits_text(hits: Sequence[Hit], elements: Sequence[QueryElement] = ()) -> Iterator[str]:
-    """`elements` are the query's own, if edited: the rest keep their numbers when one is dropped."""
+    """Given the query's edited `elements`, the rest keep their numbers when one is dropped."""
     cells = hits[0].evidence if hits else []
     places = [i for i, e in enumerate(elements) if e.searched] or range(len(cells))
     for place, cell in zip(places, cells, strict=False):

@@ -10,7 +10,7 @@ import typer
 
 from claimscope.cli.options import typed_text
 from claimscope.errors import InputError
-from claimscope.records import DateField, DateRange, Filters, Mode, Query
+from claimscope.records import DateField, DateRange, Mode, Query
 
 
 def _many(name: str, metavar: str, purpose: str) -> Any:
@@ -89,12 +89,17 @@ def _query(
         "filing": filed,
         "priority": priority,
     }
-    filters = Filters(
-        *(values or [] for values in (ipc, cpc, country, kind, assignee, inventor)),  # type: ignore[arg-type]
-        [_date_range(field, given) for field, given in ranges.items() if given],
-        boolean,
-        _json(dsl) if dsl else None,
-    )
+    filters = {
+        "ipc": ipc or [],
+        "cpc": cpc or [],
+        "countries": country or [],
+        "kinds": kind or [],
+        "assignees": assignee or [],
+        "inventors": inventor or [],
+        "dates": [_date_range(field, given) for field, given in ranges.items() if given],
+        "boolean": boolean,
+        "dsl": _json(dsl) if dsl else None,
+    }
     settings = {
         "patent": patent,
         "claim": claim,

@@ -119,7 +119,7 @@ def citation_topics(store: Store, defaults: Query, most: int) -> tuple[list[Topi
         for family in families(everyone)
         for member in family
     }
-    np.random.default_rng(0).shuffle(citing)  # type: ignore[arg-type]
+    np.random.default_rng(0).shuffle(citing)
     topics: list[Topic] = []
     qrels: Qrels = {}
     for patent in _in_full(store, citing):

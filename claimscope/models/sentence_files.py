@@ -29,7 +29,9 @@ class SentenceFiles:
             return path if (path := Path(self.name, file)).is_file() else None
         import huggingface_hub
 
-        known = huggingface_hub.try_to_load_from_cache(self.name, file) if "/" in self.name else None
+        known = (
+            huggingface_hub.try_to_load_from_cache(self.name, file) if "/" in self.name else None
+        )
         if known is not None:
             return Path(known) if isinstance(known, str) else None
         try:
@@ -46,7 +48,9 @@ class SentenceFiles:
         for file in (*_ONNX, _WEIGHTS):
             if path := self.find(file):
                 return path
-        raise InputError(f"{self.name} has neither {_ONNX[0]} nor {_WEIGHTS}. Choose another model.")
+        raise InputError(
+            f"{self.name} has neither {_ONNX[0]} nor {_WEIGHTS}. Choose another model."
+        )
 
     @cached_property
     def fingerprint(self) -> str:
@@ -84,8 +88,13 @@ class SentenceFiles:
         # Seven bits keep processors without VNNI from overflowing; 1 is ONNX's code for float.
         options = {"DefaultTensorType": 1}
         quantize_dynamic(
-            fused, target, per_channel=True, reduce_range=True, weight_type=QuantType.QInt8,
-            op_types_to_quantize=["MatMul", "Attention"], extra_options=options,
+            fused,
+            target,
+            per_channel=True,
+            reduce_range=True,
+            weight_type=QuantType.QInt8,
+            op_types_to_quantize=["MatMul", "Attention"],
+            extra_options=options,
         )
 
     def _export(self, target: Path) -> None:

@@ -1,4 +1,4 @@
-"""A vector and an inverse document frequency for each stem: the shipped encoder, or a fitted one."""
+"""A vector and an idf for each stem: the shipped encoder, or a fitted one."""
 
 import io
 from dataclasses import dataclass

@@ -13,7 +13,7 @@ from claimscope.records import Patent, Query
 from claimscope.search_api.cutoff import Cutoff
 from claimscope.search_api.families import case_number
 from claimscope.search_api.filters import condition_of
-from claimscope.search_api.ranking.context_signals import cited_by_voters, votes_of
+from claimscope.search_api.ranking.context_signals import cited_by_voters, votes_of, with_marked
 from claimscope.search_api.ranking.pool import Pool, inverse_frequencies
 from claimscope.search_api.ranking.probe import Probe
 from claimscope.search_api.ranking.scoring import Context, quick_scores
@@ -91,15 +91,13 @@ def _second_search(pool: Pool, context: Context, condition: Condition, depth: in
     votes = votes_of(pool, quick_scores(pool), context.cutoff).recent
     if marked := context.relevant:
         pool = pool.extended(marked.candidates)
-        votes = np.append(votes, np.full(len(marked), 2 / len(marked), np.float32))
-    cited = (
-        cited_by_voters(pool.profiles, votes).most_common(MAX_CITED) if context.citations else []
-    )
+        votes = with_marked(votes, marked, 2)
+    cited = list(cited_by_voters(pool.profiles, votes)) if context.citations else []
     centre = quantize(votes @ (pool.fitted_vectors if pool.space else pool.vectors))
     return Search(
         condition,
         depth // 2,
         vector=None if pool.space else centre,
         fitted_vector=centre if pool.space else None,
-        numbers=[number for number, _ in cited],
+        numbers=cited[:MAX_CITED],
     )

@@ -114,7 +114,7 @@ class _Reading:
         places = np.flatnonzero([len(quotes.stems[quote]) for quote in chosen])
         if not self._stems or not len(places):
             return rows
-        worded = [chosen[place] for place in places]
+        worded = [chosen[place] for place in places.tolist()]
         offsets = quotes.stream.offsets
         ids = [quotes.stream.ids[offsets[quote] : offsets[quote + 1]] for quote in worded]
         sizes = np.array(list(map(len, ids)))

@@ -70,7 +70,7 @@ def _named(document: Document, place: int) -> tuple[str, Patent]:
         return document.publication_number, document
     if not isinstance(document, str | Mapping):
         raise InputError(f"Document {place} is neither a text, a dict nor a Patent.")
-    fields = {"text": document} if isinstance(document, str) else dict(document)
+    fields: dict[str, Any] = {"text": document} if isinstance(document, str) else dict(document)
     names = (fields.pop("id", None), fields.get("publication_number"), place)
     if fields.keys().isdisjoint(_TEXT_FIELDS):
         raise InputError(f"Document {place} has no text. Give one of {', '.join(_TEXT_FIELDS)}.")

@@ -67,7 +67,8 @@ def fit_ranker(topics: Sequence[Judged], seed: int = 0, without: Collection[str]
         for topic, text in zip(topics, texts, strict=True)
     ]
     stages = (
-        fit(contexts, ["classes", *hidden], CONTEXT_PENALTY) for hidden in (["citations"], ["forerunner"])
+        fit(contexts, ["classes", *hidden], CONTEXT_PENALTY)
+        for hidden in (["citations"], ["forerunner"])
     )
     context, cited = (own | {"classes": CLASS_WEIGHT} for own in stages)
     return replace(ranker, context=context, cited=cited)

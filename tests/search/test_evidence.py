@@ -5,7 +5,7 @@ from claimscope.analyzers.words import stems
 from claimscope.applications import application_number
 from claimscope.records import Query, QueryElement
 
-METALS = "a coating selected from the group consisting of copper, silver, gold, nickel and mixtures thereof"
+METALS = "a coating selected from the group consisting of tin, silver, gold and mixtures thereof"
 HEATING = "heating the resin mixture to 100 to 120 °C"
 
 

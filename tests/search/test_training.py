@@ -14,9 +14,10 @@ from claimscope.evaluation.retrieval import measure, pres
 from tests.search.kettles import CLAIM, kettle, numbers, unrelated
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
-PARTS = (
-    "valve pump gear lens coil spring filter nozzle blade rotor hinge cable sensor piston".split()
-)  # noqa: SIM905
+PARTS = [
+    *("valve", "pump", "gear", "lens", "coil", "spring", "filter"),
+    *("nozzle", "blade", "rotor", "hinge", "cable", "sensor", "piston"),
+]
 
 
 @pytest.fixture(scope="module")

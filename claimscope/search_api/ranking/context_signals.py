@@ -4,8 +4,9 @@ The best text matches vote, with weights that sum to 1. Only candidates that the
 admits get votes, so nothing here is hindsight.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -56,15 +57,21 @@ def likeness(pool: Pool, examples: Pool, votes: Floats) -> Floats:
     return alike + pool.fitted_vectors @ (votes @ examples.fitted_vectors)
 
 
-def cited_by_voters(profiles: Sequence[Profile], votes: Floats) -> Counter[str]:
-    """The votes behind each cited number."""
-    cited: Counter[str] = Counter()
-    for voter in np.flatnonzero(votes):
-        cited.update(dict.fromkeys(profiles[voter].cited.split(), float(votes[voter])))
-    return cited
+def cited_by_voters(profiles: Sequence[Profile], votes: Floats) -> dict[str, float]:
+    """The votes behind each cited number, the most cited first."""
+    cited: dict[str, float] = defaultdict(float)
+    for profile, vote in zip(profiles, votes.tolist(), strict=True):
+        for number in profile.cited.split() if vote else ():
+            cited[number] += vote
+    return dict(sorted(cited.items(), key=itemgetter(1), reverse=True))
 
 
-def citation_signals(pool: Pool, cited: Counter[str], own_votes: Floats) -> Signals:
+def with_marked(votes: Floats, marked: Pool, share: float) -> Floats:
+    """The votes of a pool extended by patents that the searcher marked, who split `share`."""
+    return np.append(votes, np.full(len(marked), share / len(marked), np.float32))
+
+
+def citation_signals(pool: Pool, cited: dict[str, float], own_votes: Floats) -> Signals:
     """A share of the votes, never a count, so the graph's density does not set its scale.
 
     A voter also counts for itself; otherwise it would lift all that it cites above itself.
@@ -107,7 +114,7 @@ def class_signal(pool: Pool, votes: Floats, own: Patent | None) -> Floats:
         return {code: rarity[code] / length for code in codes if code in rarity}
 
     directions = list(map(direction, classes))
-    wanted: Counter[str] = Counter(direction(_classes(own)) if own else {})
+    wanted = defaultdict(float, direction(_classes(own)) if own else {})
     for voter in np.flatnonzero(votes):
         for code, value in directions[voter].items():
             wanted[code] += float(votes[voter]) * value

@@ -14,6 +14,7 @@ from claimscope.search_api.ranking.context_signals import (
     date_signals,
     likeness,
     votes_of,
+    with_marked,
 )
 from claimscope.search_api.ranking.element_signals import element_signals
 from claimscope.search_api.ranking.pool import Pool
@@ -39,6 +40,7 @@ _NEARLY_VERBATIM = 0.88
 # In standard deviations of the score. The searcher's marks outweigh the query's own wording.
 _RELEVANT_WEIGHT = 1.5
 _NOT_RELEVANT_WEIGHT = 0.6
+_MARKED_VOTES = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,10 +104,10 @@ def context_signals(pool: Pool, text: Floats, context: Context) -> Signals:
         **date_signals(pool, recent, context.cutoff),
     }
     if context.citations:
-        cited = cited_by_voters(pool.profiles, recent)
-        if context.relevant:
-            cited.update(cited_by_voters(context.relevant.profiles, _evenly(context.relevant) / 4))
-        signals |= citation_signals(pool, cited, votes)
+        voters = pool.profiles
+        if marked := context.relevant:
+            voters, recent = voters + marked.profiles, with_marked(recent, marked, _MARKED_VOTES)
+        signals |= citation_signals(pool, cited_by_voters(voters, recent), votes)
     return signals
 
 

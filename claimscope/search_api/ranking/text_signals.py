@@ -1,6 +1,9 @@
 """How well each candidate's own text matches the query. A signal has a value a candidate."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from claimscope.analyzers.profile import FIRST_CLAIM_PASSAGE
 from claimscope.analyzers.stream import look_up
@@ -8,13 +11,14 @@ from claimscope.models.stem_table import Floats
 from claimscope.search_api.ranking.pool import Pool
 
 Signals = dict[str, Floats]
+Counts = NDArray[Any]
 
 # Patents are long and repeat their subject, so frequencies saturate late and length counts fully.
 LONG_TEXT = (4.0, 1.0)
 SHORT_TEXT = (1.5, 0.7)
 
 
-def saturated(frequencies: Floats, lengths: Floats, k1_b: tuple[float, float]) -> Floats:
+def saturated(frequencies: Counts, lengths: Counts, k1_b: tuple[float, float]) -> Floats:
     """BM25's frequency factor, for a row a text."""
     k1, b = k1_b
     relative = lengths / lengths[lengths > 0].mean() if lengths.any() else lengths
