@@ -22,7 +22,8 @@ def saturated(frequencies: Counts, lengths: Counts, k1_b: tuple[float, float]) -
     """BM25's frequency factor, for a row a text."""
     k1, b = k1_b
     relative = lengths / lengths[lengths > 0].mean() if lengths.any() else lengths
-    return frequencies / (frequencies + k1 * (1 - b + b * relative)[:, None] + 1e-9)
+    damping = k1 * (1 - b + b * relative)[:, None] + 1e-9
+    return np.divide(frequencies, frequencies + damping, dtype=np.float32)
 
 
 def quick_signals(pool: Pool) -> Signals:
