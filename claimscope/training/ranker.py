@@ -63,7 +63,11 @@ def fit_ranker(topics: Sequence[Judged], seed: int = 0, without: Collection[str]
     plain, fitted = fit(texts, ["fitted"], TEXT_PENALTY), fit(texts, [], TEXT_PENALTY)
     ranker = Ranker(plain, fitted, {}, {})
     contexts = [
-        context_signals(_thinned(topic.pool, random), ranker.text_scores(text), topic.context)
+        context_signals(
+            _thinned(topic.pool, random),
+            ranker.text_scores(text, topic.pool.described),
+            topic.context,
+        )
         for topic, text in zip(topics, texts, strict=True)
     ]
     stages = (

@@ -73,6 +73,11 @@ class Pool:
         return len(self.profiles)
 
     @cached_property
+    def described(self) -> float:
+        """The share of candidates that have a description."""
+        return sum(len(p.stream) > p.first_description for p in self.profiles) / len(self)
+
+    @cached_property
     def vectors(self) -> Floats:
         return unit(np.array([profile.vector for profile in self.profiles]))
 

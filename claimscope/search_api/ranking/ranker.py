@@ -28,12 +28,16 @@ class Ranker:
     context: Weights
     cited: Weights
 
-    def text_scores(self, signals: Signals) -> Floats:
-        """`signals` are standardized, so the result is in the pool's standard deviations."""
+    def text_scores(self, signals: Signals, described: float) -> Floats:
+        """`signals` are standardized, and so is the result.
+
+        `described` is the share of candidates with a description. A space that was fitted to
+        abstracts alone is weaker, and never has the whole say.
+        """
         plain = standardized(weighted(signals, self.plain))
         if "fitted" not in signals:
             return plain
-        trust = trust_in_space(signals["fitted"], plain)
+        trust = trust_in_space(signals["fitted"], plain) * (0.4 + 0.5 * described)
         return standardized(
             trust * standardized(weighted(signals, self.fitted)) + (1 - trust) * plain
         )
@@ -65,10 +69,6 @@ def standardized(values: Floats) -> Floats:
 
 
 def trust_in_space(fitted: Floats, plain: Floats) -> float:
-    """The fitted space's share of a score.
-
-    It never has more than half: it is strongest on a corpus of one field, which most are not. A
-    space that was fitted to another field disagrees with the other signals, and has none.
-    """
+    """From 0 to 1. A space fitted to another field disagrees with the other signals."""
     agreement = float(standardized(fitted) @ standardized(plain)) / len(plain)
-    return float(np.interp(agreement, [0.2, 0.5], [0, 0.5]))
+    return float(np.interp(agreement, [0.2, 0.5], [0, 1]))

@@ -85,7 +85,8 @@ def coverage(signals: Signals) -> Floats:
 
 
 def hybrid_scores(pool: Pool, signals: Signals, context: Context, ranker: Ranker) -> Floats:
-    text = ranker.text_scores({name: standardized(values) for name, values in signals.items()})
+    relative = {name: standardized(values) for name, values in signals.items()}
+    text = ranker.text_scores(relative, pool.described)
     scores = ranker.final_scores(context_signals(pool, text, context))
     # Citations and dates order comparable matches. They never bury a far better one.
     strong, words = coverage(signals) >= _NEARLY_VERBATIM, signals["element_words"]
@@ -117,7 +118,7 @@ def _dense_scores(pool: Pool) -> Floats:
     shipped = weighted(signals, {"dense": 0.4, "passage_meaning": 0.3, "element_meaning": 0.3})
     if "fitted" not in signals:
         return shipped
-    share = trust_in_space(signals["fitted"], shipped)
+    share = 0.5 * trust_in_space(signals["fitted"], shipped)
     return share * signals["fitted"] + (1 - share) * shipped
 
 
