@@ -68,7 +68,8 @@ def gather(
     first = store.find(
         Search(
             condition,
-            depth,
+            # The store's BM25 is not the final one, and here it is the only list.
+            depth if by_vectors else 3 * depth,
             {probe.stems[i]: float(probe.totals[i]) for i in telling} if by_words else {},
             quantize(probe.vector) if by_vectors else None,
             quantize(fitted) if by_vectors and fitted is not None else None,

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
+from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from claimscope.errors import InputError
@@ -21,6 +23,8 @@ FOLDS = 3
 # The chance that a signal is hidden from a topic, as when a dump lacks its field.
 DROPOUT = 0.05
 THINNED_TOPICS = 0.2
+# Each topic is seen this often, so that the weights depend little on one draw.
+DRAWS = 2
 # Spreads weight over signals that agree, which carries better to other fields.
 TEXT_PENALTY = 0.01
 CONTEXT_PENALTY = 1e-4
@@ -53,10 +57,12 @@ def fit_ranker(topics: Sequence[Judged], seed: int = 0, without: Collection[str]
     if len(topics) < FEWEST_TOPICS:
         raise InputError(f"Training needs {FEWEST_TOPICS} judged topics; there are {len(topics)}.")
     random = np.random.default_rng(seed)
+    topics = [*topics] * DRAWS
 
     def fit(signals: Sequence[Signals], hidden: Collection[str], penalty: float) -> Weights:
         names = sorted({name for own in signals for name in own} - {*hidden, *without})
-        tables = [_table(own, names, random) for own in signals]
+        kept = np.transpose([_kept(name, len(signals), seed) for name in names])
+        tables = [_table(own, names) * mask for own, mask in zip(signals, kept, strict=True)]
         return dict(zip(names, _softmax_weights(tables, topics, penalty), strict=True))
 
     texts = [{name: standardized(v) for name, v in topic.signals.items()} for topic in topics]
@@ -99,11 +105,12 @@ def cross_validated(
 def ablation(topics: Sequence[Judged], seed: int) -> Iterator[Figure]:
     """The ranker refitted without each kind of signal. The baseline is BM25 with k1=4 and b=1."""
     baseline = mean_average_precision(topics, (topic.signals["bm25"] for topic in topics))
-    for name, without in {"nothing": (), **ABLATIONS}.items():
+    for name, without in {"": (), **ABLATIONS}.items():
         cited, uncited = cross_validated(topics, without, seed)
-        yield Figure(f"MAP@100 without {name}", cited, baseline)
-        if name not in ("citations",):
-            yield Figure(f"MAP@100 without {name}, --no-citations", uncited, baseline)
+        label = f"MAP@100 without {name}" if without else "MAP@100, all signals"
+        yield Figure(label, cited, baseline)
+        if name != "citations":
+            yield Figure(f"{label}, --no-citations", uncited, baseline)
 
 
 def _thinned(pool: Pool, random: np.random.Generator) -> Pool:
@@ -115,13 +122,15 @@ def _thinned(pool: Pool, random: np.random.Generator) -> Pool:
     return thin
 
 
-def _table(signals: Signals, names: Sequence[str], random: np.random.Generator) -> Floats:
-    size = len(next(iter(signals.values())))
-    table = np.zeros((size, len(names)), np.float32)
-    for column, (name, chance) in enumerate(zip(names, random.random(len(names)), strict=True)):
-        if name in signals and (name in ("text", "citations") or chance >= DROPOUT):
-            table[:, column] = signals[name]
-    return table
+def _kept(name: str, topics: int, seed: int) -> NDArray[np.bool_]:
+    """Drawn by the signal's name, so that leaving one out does not change the others' draws."""
+    chances = np.random.default_rng([seed, crc32(name.encode())]).random(topics)
+    return chances >= (0 if name in ("text", "citations") else DROPOUT)
+
+
+def _table(signals: Signals, names: Sequence[str]) -> Floats:
+    absent = np.zeros(len(next(iter(signals.values()))), np.float32)
+    return np.column_stack([signals.get(name, absent) for name in names])
 
 
 def _softmax_weights(

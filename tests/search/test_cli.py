@@ -57,7 +57,7 @@ def test_errors_are_sentences(cli, arguments, cause):
 
 def test_analyze_keeps_the_record_and_adds_vectors_on_request(cli):
     record = kettle(
-        "XX1A1", abstract="A  ceramic heater warms it.", claims=[KETTLE_CLAIM, "2. (canceled)"]
+        "XX1A1", abstract="A  ceramic heater is under it.", claims=[KETTLE_CLAIM, "2. (canceled)"]
     )
     out = json.loads(cli("analyze", "-", "--format", "json", "--vectors", stdin=json.dumps(record)))
     assert out["abstract"] == record["abstract"]

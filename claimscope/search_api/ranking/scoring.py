@@ -118,7 +118,7 @@ def _dense_scores(pool: Pool) -> Floats:
     shipped = weighted(signals, {"dense": 0.4, "passage_meaning": 0.3, "element_meaning": 0.3})
     if "fitted" not in signals:
         return shipped
-    share = 0.5 * trust_in_space(signals["fitted"], shipped)
+    share = 0.75 * trust_in_space(signals["fitted"], shipped)
     return share * signals["fitted"] + (1 - share) * shipped
 
 
