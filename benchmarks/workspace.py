@@ -20,6 +20,7 @@ from claimscope.records import Citation, Patent
 
 BASE = 5_000
 HELD_OUT = 300
+QUERIES = 200
 
 
 class Row(NamedTuple):
@@ -61,7 +62,7 @@ class Workspace:
     @property
     def claims(self) -> list[str]:
         """Claim 1 of grants that no index here holds."""
-        return [patent.claims[0] for patent in self._grants[BASE:] if patent.claims]
+        return [patent.claims[0] for patent in self._grants[BASE:] if patent.claims][:QUERIES]
 
     def patents(self, count: int) -> Iterator[Patent]:
         """The real grants, then varied copies of them."""

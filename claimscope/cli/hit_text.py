@@ -51,7 +51,8 @@ def _evidence(place: int | None, cell: Evidence) -> str:
     lead = f"    {name:<4}{strength(cell.score)} {'gap' if is_gap(cell) else 'met'}  "
     if cell.passage is None:
         return typer.style(lead.rstrip(), dim=True)
-    quote = _wrapped(f"{cell.passage.place}: {cell.passage.text}", lead)
+    where, text = cell.passage.place, cell.passage.text
+    quote = _wrapped(text if text.startswith(f"{where} ") else f"{where}: {text}", lead)
     return typer.style(quote, dim=True) if is_gap(cell) else quote
 
 
