@@ -33,7 +33,7 @@ def canonical_number(text: str, country: str = "") -> str:
     """`US 6,836,899 B1` gives `US6836899B1`. `country` serves where the text names none."""
     if _PLAIN.fullmatch(text):
         return text
-    written = _with_country_first(text, country) if len(text) <= MAX_LENGTH else ""
+    written = _with_country_first(text, country) if len(text + country) <= MAX_LENGTH else ""
     match = _CANONICAL.fullmatch(_SEPARATORS.sub("", written)) if written.isascii() else None
     if not match:
         raise InputError(

@@ -135,3 +135,8 @@ def test_class_lists_and_levels():
     assert classes_in("A45F5/04 H01L21/00; g06f; A45F 5/04") == ["A45F 5/04", "H01L 21/00", "G06F"]
     assert class_levels("A45F 5/04") == ["A", "A45", "A45F", "A45F 5", "A45F 5/04"]
     assert class_levels("A45") == ["A", "A45"]
+
+
+def test_an_overlong_country_cell_is_refused():
+    with pytest.raises(InputError):
+        canonical_number("0600102 A1", "EP" + "9" * 300)
