@@ -15,7 +15,7 @@ from claimscope.analyzers.encoders import load_encoder
 from claimscope.analyzers.enrich import Enricher
 from claimscope.analyzers.stream import Stream
 from claimscope.analyzers.vectors import unit
-from claimscope.cli.hit_formats import print_json
+from claimscope.cli.json_output import print_json
 from claimscope.errors import InputError
 from claimscope.records import Analysis, Claim, Patent
 from claimscope.search_api.exports.wording import printable

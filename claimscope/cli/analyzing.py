@@ -1,11 +1,10 @@
 """The `analyze` command."""
 
-import sys
 from typing import Annotated, Literal
 
 import typer
 
-from claimscope.cli.indexing import ColumnMap, DateOrder, Encoder, read_options
+from claimscope.cli.indexing import ColumnMap, DateOrder, Encoder, read_options, write_each
 from claimscope.cli.options import typed_text
 from claimscope.errors import InputError
 
@@ -34,7 +33,6 @@ def analyze(
 ) -> None:
     """Show claims' elements, requirement levels, terms and novelty. Needs no index."""
     from claimscope.cli import analysis_formats
-    from claimscope.records import ReadFailure
 
     if [bool(paths), text is not None, compare is not None].count(True) != 1:
         raise InputError("Give files to analyze, or --text CLAIM, or --compare TERM TERM.")
@@ -47,14 +45,4 @@ def analyze(
     if text is not None:
         printer.write_text(typed_text(text))
         return
-
-    from claimscope.indexer.readers import read
-
-    failed = False
-    for item in read(paths or [], read_options(column_map, date_order)):
-        if isinstance(item, ReadFailure):
-            print(f"Failed: {item}", file=sys.stderr)
-            failed = True
-        else:
-            printer.write_patent(item)
-    raise typer.Exit(int(failed))
+    write_each(paths or [], read_options(column_map, date_order), printer.write_patent)

@@ -4,9 +4,9 @@ import csv
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 
-import msgspec
 import typer
 
+from claimscope.cli.json_output import print_json
 from claimscope.records import Hit, QueryElement
 
 Results = Iterable[tuple[str, list[Hit]]]
@@ -14,10 +14,6 @@ _HIT_COLUMNS = (
     *("rank", "publication_number", "score", "title"),
     *("priority_date", "filing_date", "publication_date", "status", "note"),
 )
-
-
-def print_json(value: object) -> None:
-    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
 
 
 def write(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 import claimscope
+from claimscope.cli.json_output import print_json
 from claimscope.cli.options import Location
 from claimscope.errors import InputError, NotFoundError
 
@@ -51,16 +52,21 @@ def read_options(column_map: list[str] | None, date_order: DateOrder) -> "ReadOp
 
 def read(paths: Paths, column_map: ColumnMap = None, date_order: DateOrder = None) -> None:
     """Print the records in files as JSON Lines, without enriching them."""
+    write_each(paths, read_options(column_map, date_order), print_json)
+
+
+def write_each(paths: list[str], options: "ReadOptions", write: Callable[["Patent"], None]) -> None:
+    """Reports what cannot be read, goes on, and exits with a status that says so."""
     from claimscope.indexer import readers
     from claimscope.records import ReadFailure
 
     failed = False
-    for item in readers.read(paths, read_options(column_map, date_order)):
+    for item in readers.read(paths, options):
         if isinstance(item, ReadFailure):
             print(f"Failed: {item}", file=sys.stderr)
             failed = True
         else:
-            _print_json(item)
+            write(item)
     raise typer.Exit(int(failed))
 
 
@@ -138,7 +144,7 @@ def show(
     with closing(claimscope.open(location)) as opened:
         patent = opened.get(number)
     if output_format == "json":
-        _print_json(patent)
+        print_json(patent)
     else:
         print(patent_text(patent))
 
@@ -148,7 +154,7 @@ def stats(location: Location, output_format: Format = "text") -> None:
     with closing(claimscope.open(location)) as opened:
         found = opened.stats()
     if output_format == "json":
-        _print_json(found)
+        print_json(found)
         return
     print(f"Location: {found.location}\nPatents: {found.patents}")
     print(f"Size: {found.bytes / 1e6:.1f} MB\nFormat version: {found.format_version}")
@@ -169,12 +175,6 @@ def delete(
             "The index holds no such patent, so none was deleted. Check the number."
         )
     print(f"{deleted} deleted, of {len(numbers)} named.", file=sys.stderr)
-
-
-def _print_json(record: object) -> None:
-    import msgspec
-
-    sys.stdout.buffer.write(msgspec.json.encode(record) + b"\n")
 
 
 def _print_summary(summary: "IngestSummary") -> None:

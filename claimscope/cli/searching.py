@@ -75,8 +75,8 @@ def fto(
     ] = "table",
 ) -> None:
     """Freedom to operate: rank the independent claims that a product description meets."""
-    from claimscope.cli.hit_formats import print_json
     from claimscope.cli.hit_text import claim_hits_text
+    from claimscope.cli.json_output import print_json
 
     with claimscope.open(location) as index:
         hits = index.freedom_to_operate(query)

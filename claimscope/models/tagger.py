@@ -17,7 +17,6 @@ Priors = Callable[[Sequence[str]], NDArray[np.float32]]
 
 SPELLING_LENGTH = 16
 SPELLING_HEAD = 6
-SHAPES = 6
 # Blank tokens between sentences that share a row: the reach of the widest convolution.
 GAP = 4
 MAX_CACHED_WORDS = 30_000

@@ -20,6 +20,7 @@ def look_up_patent(store: Store, text: str) -> Stored:
     kind = split_number(number)[2]
     # Another kind is another text, so it never stands in for the one asked for.
     fitting = [each for each in stored if _agree(kind, split_number(each)[2])]
+    # In some offices, such as Japan's, one number with two kinds is two inventions.
     cases = {
         (case_number(each) == without_kind(each)) or split_number(each)[2][:1] for each in fitting
     }

@@ -1,7 +1,7 @@
 """What every reader is given, and the limits on input."""
 
 import io
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -66,6 +66,3 @@ class Source:
     def too_large(self, position: str) -> ReadFailure:
         limit = MAX_RECORD_BYTES // MEGABYTE
         return self.failure(position, f"The record is over the limit of {limit} MB. Shorten it.")
-
-
-Reader = Callable[[Source, ReadOptions], Iterator[Result]]
