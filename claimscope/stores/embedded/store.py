@@ -199,8 +199,10 @@ class EmbeddedStore:
 
     def _advice(self, error: Exception) -> str:
         full = any(sign in str(error) for sign in ("No space left", "is full", "quota"))
-        # SQLite reports some failures to grow a file only as an I/O error.
-        if "disk I/O error" in str(error):
+        # SQLite and tantivy's threads report some failures to grow a file only as an I/O error.
+        if not full and any(
+            sign in str(error) for sign in ("disk I/O error", "io::Error", "or panicked")
+        ):
             full = shutil.disk_usage(self._folder).free < NEARLY_FULL_BYTES
         if full:
             return (
