@@ -55,19 +55,25 @@ class StaticEncoder:
         self, texts: Sequence[str], stream: Stream, shares: Floats | None = None
     ) -> tuple[Floats, Floats]:
         vectors = self.stem_vectors(stream.keys)
-        passages = np.zeros((len(stream), PASSAGE_DIMENSIONS), np.float32)
-        for first in range(0, len(stream), _BLOCK):
-            used, counts = stream.count_matrix(first, first + _BLOCK)
-            passages[first : first + _BLOCK] = np.sqrt(counts) @ vectors[used, :PASSAGE_DIMENSIONS]
+        passages = self.passage_vectors(stream, vectors)
         if shares is None:
             return passages, np.sqrt(stream.counts(), dtype=np.float32) @ vectors
         totals = stream.weighted_counts(np.atleast_2d(shares))
         return passages, np.sqrt(totals if shares.ndim > 1 else totals[0]) @ vectors
 
+    def passage_vectors(self, stream: Stream, stem_vectors: Floats) -> Floats:
+        passages = np.zeros((len(stream), PASSAGE_DIMENSIONS), np.float32)
+        for first in range(0, len(stream), _BLOCK):
+            used, counts = stream.count_matrix(first, first + _BLOCK)
+            vectors = stem_vectors[used, :PASSAGE_DIMENSIONS]
+            passages[first : first + _BLOCK] = np.sqrt(counts, out=counts) @ vectors
+        return passages
+
     def stem_vectors(self, keys: NDArray[np.uint32]) -> Floats:
         places = look_up(self.table.keys, keys)
         vectors = self.table.rows(places)
-        vectors[places < 0] = _random_signs(keys[places < 0], self.dimensions) * self._unknown_size
+        if (unknown := places < 0).any():
+            vectors[unknown] = _random_signs(keys[unknown], self.dimensions) * self._unknown_size
         return vectors
 
     def idf(self, keys: NDArray[np.uint32]) -> Floats:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+
+import msgspec
 
 from claimscope.analyzers.claim_tree import limitations
 from claimscope.records import Analysis, Passage, Patent, Section
@@ -16,7 +17,7 @@ _NEARBY = 8
 _SPACE = re.compile(r"\s+")
 
 
-class Extent(NamedTuple):
+class Extent(msgspec.Struct, frozen=True):
     """Where a passage lies, as in `Passage`, without its text."""
 
     section: Section
@@ -40,7 +41,7 @@ def extents(patent: Patent, analysis: Analysis) -> list[Extent]:
 
 
 def quote(patent: Patent, analysis: Analysis, extent: Extent) -> Passage:
-    section, item, last_item, start, end = extent
+    section, item, last_item, start, end = msgspec.structs.astuple(extent)
     if section == "claim":
         claim = analysis.claims[item]
         text, place = claim.text[start:end], f"claim {claim.number}"

@@ -24,6 +24,13 @@ def look_up(sorted_keys: NDArray[np.uint32], keys: NDArray[np.uint32]) -> NDArra
     return np.where(sorted_keys[places] == keys, places, -1)
 
 
+def renumbered(ids: NDArray[np.integer], bound: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The distinct ids, which are below `bound`, and each id's place among them. Needs no sort."""
+    present = np.zeros(bound, np.bool_)
+    present[ids] = True
+    return present.nonzero()[0], (present.cumsum() - 1)[ids]
+
+
 @dataclass(frozen=True, slots=True)
 class Stream:
     """Text i is `ids[offsets[i]:offsets[i + 1]]`; an id is a place in `keys`, which are sorted."""
@@ -61,7 +68,7 @@ class Stream:
     ) -> tuple[NDArray[np.integer], NDArray[np.float32]]:
         """The ids that these texts use, and a row of their counts for each text."""
         offsets = self.offsets[first : stop + 1]
-        used, columns = np.unique(self.ids[offsets[0] : offsets[-1]], return_inverse=True)
+        used, columns = renumbered(self.ids[offsets[0] : offsets[-1]], len(self.keys))
         rows = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
         counts = np.zeros((len(offsets) - 1, len(used)), np.float32)
         np.add.at(counts, (rows, columns), np.float32(1))

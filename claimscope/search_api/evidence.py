@@ -3,13 +3,13 @@
 import json
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate, compress, count, pairwise
 
 import numpy as np
 
 from claimscope.analyzers.encoders import shipped_encoder
-from claimscope.analyzers.stream import Stream, look_up, stem_keys
+from claimscope.analyzers.stream import Stream, look_up, renumbered, stem_keys
 from claimscope.analyzers.tdv import related_words
 from claimscope.analyzers.vectors import unit
 from claimscope.analyzers.words import WORD, plain_words, stem, stems
@@ -47,8 +47,9 @@ class Quotes:
         encoder = shipped_encoder()
         self.stems = [stems(text) for text in texts]
         self.stream = Stream.of_stems(self.stems)
-        self.vectors = unit(encoder.encode(texts, self.stream)[0])
-        self.stem_vectors = unit(encoder.stem_vectors(self.stream.keys))
+        stem_vectors = encoder.stem_vectors(self.stream.keys)
+        self.vectors = unit(encoder.passage_vectors(self.stream, stem_vectors))
+        self.stem_vectors = unit(stem_vectors)
 
 
 class Wanted:
@@ -67,7 +68,8 @@ class Wanted:
 
     def best(self, texts: Sequence[str], features: Floats) -> tuple[int, float]:
         """The place of the quote that meets the element best, and its strength."""
-        scores, place = strengths(features), 0
+        # Rounded, so that of equal quotes the first wins, whatever the noise in floating point.
+        scores, place = strengths(features).round(5), 0
         while len(scores) and scores[place := int(scores.argmax())] > _CONTRADICTED:
             if not self._particulars.contradicted_by(texts[place]):
                 break
@@ -86,39 +88,42 @@ class Wanted:
         return marks
 
 
+@lru_cache(maxsize=1 << 15)
+def _related_stems(word: str) -> tuple[str, ...]:
+    others = (other for other, _ in related_words(word, _RELATED_WORDS) if WORD.fullmatch(other))
+    return tuple(filter(None, map(stem, map(str.lower, others))))
+
+
 class _Reading:
     """An element with at most one of its alternatives."""
 
     def __init__(self, text: str) -> None:
-        encoder = shipped_encoder()
-        in_order = stems(text)
-        self._stems = list(dict.fromkeys(in_order))
-        self._keys = stem_keys(self._stems)
-        self._idf = encoder.idf(self._keys) + 0.5
+        own_text = Quotes([text])
+        (in_order,), ids = own_text.stems, own_text.stream.ids.tolist()
+        self._keys, self._stem_vectors = own_text.stream.keys, own_text.stem_vectors
+        self._idf = shipped_encoder().idf(self._keys) + 0.5
         self._pairs = set(pairwise(in_order))
-        self._vector = unit(encoder.encode([text], Stream.of_stems([in_order]))[0][0])
-        self._stem_vectors = unit(encoder.stem_vectors(self._keys))
-        places = {own: place for place, own in enumerate(self._stems)}
+        self._vector = own_text.vectors[0]
+        places = dict(zip(in_order, ids, strict=True))
         self._related = [
-            (places[own], other_stem)
+            (places[own], other)
             for word in dict.fromkeys(plain_words(text))
             if (own := stem(word))
-            for other, _ in related_words(word, _RELATED_WORDS)
-            if WORD.fullmatch(other) and (other_stem := stem(other.lower()))
+            for other in _related_stems(word)
         ]
-        self.sought = {*self._stems, *(other for _, other in self._related)}
+        self.sought = {*in_order, *(other for _, other in self._related)}
 
     def features(self, quotes: Quotes, chosen: Sequence[int]) -> Floats:
         """A row of FEATURES for each chosen quote."""
         rows = np.zeros((len(chosen), len(FEATURES)), np.float32)
         places = np.flatnonzero([len(quotes.stems[quote]) for quote in chosen])
-        if not self._stems or not len(places):
+        if not len(self._keys) or not len(places):
             return rows
         worded = [chosen[place] for place in places.tolist()]
         offsets = quotes.stream.offsets
         ids = [quotes.stream.ids[offsets[quote] : offsets[quote + 1]] for quote in worded]
         sizes = np.array(list(map(len, ids)))
-        used, columns = np.unique(np.concatenate(ids), return_inverse=True)
+        used, columns = renumbered(np.concatenate(ids), len(quotes.stream.keys))
         keys = quotes.stream.keys[used]
 
         # For each kind of match, how well each of the element's stems meets each used stem.

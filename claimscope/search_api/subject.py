@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from claimscope.analyzers.analysis import analyze_text
 from claimscope.analyzers.claim_tree import inherited, limitations
 from claimscope.analyzers.terms import find_terms
-from claimscope.analyzers.words import stems
+from claimscope.analyzers.words import plain_words, stem, stems
 from claimscope.errors import InputError, LimitError
 from claimscope.records import Claim, Novelty, Query, QueryElement
 from claimscope.search_api.limits import MAX_ELEMENTS
 from claimscope.stores.protocol import Stored
 
-_TRANSITION_STEMS = frozenset(stems("combination following improvement steps"))
+_EMPTY_STEMS = frozenset(["", *stems("combination following improvement steps")])
 _CLAIM_WORDING = re.compile(r"(?i)\b(?:compris|consist|including|having|characteri[sz]ed|wherein)")
 
 
@@ -53,9 +53,11 @@ def subject_of(query: Query, source: Stored | None = None) -> Subject:
 def elements_of(claim: Claim) -> list[QueryElement]:
     parts = [QueryElement(claim.text[e.start : e.end], level=e.level) for e in limitations(claim)]
     # An element of drafting words alone could never be met, and would show as a false gap.
-    return [part for part in parts if set(stems(part.text)) - _TRANSITION_STEMS] or [
-        QueryElement(claim.text)
-    ]
+    return [part for part in parts if _says_something(part.text)] or [QueryElement(claim.text)]
+
+
+def _says_something(text: str) -> bool:
+    return not _EMPTY_STEMS.issuperset(map(stem, plain_words(text)))
 
 
 def _claims(query: Query, source: Stored | None) -> Sequence[Claim]:

@@ -4,8 +4,10 @@ The best text matches vote, with weights that sum to 1. Only candidates that the
 admits get votes, so nothing here is hindsight.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -106,21 +108,18 @@ def class_signal(pool: Pool, votes: Floats, own: Patent | None) -> Floats:
     A class counts by its rarity in the pool. A candidate without classes gets NaN.
     """
     classes = [_classes(profile.facts) for profile in pool.profiles]
-    spread = Counter(code for codes in classes for code in codes)
-    rarity = {code: float(np.log1p(len(pool) / count)) for code, count in spread.items()}
-
-    def direction(codes: set[str]) -> dict[str, float]:
-        length = sum(rarity.get(code, 0) ** 2 for code in codes) ** 0.5
-        return {code: rarity[code] / length for code in codes if code in rarity}
-
-    directions = list(map(direction, classes))
-    wanted = defaultdict(float, direction(_classes(own)) if own else {})
-    for voter in np.flatnonzero(votes):
-        for code, value in directions[voter].items():
-            wanted[code] += float(votes[voter]) * value
-    shared = [sum(wanted[code] * value for code, value in each.items()) for each in directions]
+    places = {code: place for place, code in enumerate(dict.fromkeys(chain(*classes)))}
+    codes = np.fromiter(map(places.__getitem__, chain(*classes)), np.intp)
+    owners = np.repeat(np.arange(len(pool)), list(map(len, classes)))
+    rarity = np.log1p(len(pool) / np.bincount(codes))
+    lengths = np.sqrt(np.bincount(owners, rarity[codes] ** 2, len(pool)))
+    directions = rarity[codes] / lengths[owners]
+    wanted = np.bincount(codes, votes[owners] * directions)
+    if own and (shared := [places[code] for code in _classes(own) if code in places]):
+        wanted[shared] += rarity[shared] / np.linalg.norm(rarity[shared])
+    agreement = np.bincount(owners, wanted[codes] * directions, len(pool))
     # A voter's agreement with itself says nothing.
-    return np.where([bool(codes) for codes in classes], np.array(shared) - votes, np.nan)
+    return np.where(lengths > 0, agreement - votes, np.nan)
 
 
 def _ages(pool: Pool, cutoff: Cutoff) -> Floats:
@@ -135,6 +134,12 @@ def _years(day: int) -> float:
     return day // 10_000 + day // 100 % 100 / 12
 
 
-def _classes(patent: Patent) -> set[str]:
-    """Subclasses, groups and subgroups. CPC extends IPC, so the two are taken together."""
-    return {level for code in (*patent.cpc, *patent.ipc) for level in class_levels(code)[2:]}
+def _classes(patent: Patent) -> list[str]:
+    """CPC extends IPC, so the two are taken together."""
+    return list(dict.fromkeys(chain(*map(_levels, patent.cpc + patent.ipc))))
+
+
+@lru_cache(maxsize=1 << 14)
+def _levels(code: str) -> tuple[str, ...]:
+    """Subclass, group and subgroup."""
+    return tuple(class_levels(code)[2:])

@@ -161,14 +161,14 @@ class Pool:
         )
         wanted /= np.maximum(wanted.sum(axis=1, keepdims=True), 1e-9)
         whole = unit(probe.vector[: probe.element_vectors.shape[1]])
-        directions = np.vstack([probe.element_vectors, whole])
+        directions = np.column_stack([*probe.element_vectors, whole])
         vectors = np.concatenate([profile.passage_vectors for profile in self.profiles])
         scores = PassageScores(*np.empty((2, len(wanted), len(vectors)), np.float32))
         for first in range(0, len(vectors), _BLOCK):
             columns = slice(first, first + _BLOCK)
             block = vectors[columns].astype(np.float32)
-            lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", block, block)), 1)
-            scores.meaning[:, columns] = directions @ block.T / lengths
+            lengths = np.maximum(np.sqrt(np.vecdot(block, block)), 1)
+            np.divide((block @ directions).T, lengths, out=scores.meaning[:, columns])
             inside = slice(*matches.passages.searchsorted([first, first + _BLOCK]))
             present = np.zeros((len(block), len(self.idf)), np.float32)
             present[matches.passages[inside] - first, matches.stems[inside]] = 1
@@ -176,9 +176,9 @@ class Pool:
         return scores
 
     def leads(self, place: int) -> Floats:
-        """How promising each passage of one candidate is for each element."""
-        own = slice(*self.first_passages[place : place + 2])
-        return self.passage_scores.words[:-1, own] + self.passage_scores.meaning[:-1, own]
+        """How promising each passage of one candidate is for each element. Equals tie."""
+        own, scores = slice(*self.first_passages[place : place + 2]), self.passage_scores
+        return (scores.words[:-1, own] + scores.meaning[:-1, own]).round(5)
 
     def best_of_patents(self, passage_scores: Floats) -> Floats:
         """The highest score among each patent's passages, which run along the last axis."""
