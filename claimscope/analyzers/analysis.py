@@ -19,8 +19,11 @@ _CLAIM_CUE = re.compile(rf" (?:{TRANSITION}|having|containing) ")
 _PARAGRAPH_BREAK = re.compile(r"(?<=\.)[ \t\r]*+\n\s*+(?=[A-Z])")
 
 
-def analyze_patent(patent: Patent) -> Analysis:
-    """A patent with an English abstract and foreign claims gets abstract terms and a claim tree."""
+def analyze_patent(patent: Patent, terms: bool = True) -> Analysis:
+    """A patent with an English abstract and foreign claims gets abstract terms and a claim tree.
+
+    Without `terms` there is no novelty either, and it takes half the time.
+    """
     tree = claim_tree(patent.claims)
     claim_texts = [claim.text.text for claim in tree]
     english_claims = bool(tree) and is_english(claim_texts[:3])
@@ -29,8 +32,9 @@ def analyze_patent(patent: Patent) -> Analysis:
         prose = patent.description[:3] or [patent.abstract, *claim_texts[:3]]
         english = is_english(prose if any(prose) else [patent.title])
         return Analysis(_bare(tree), english=english)
-    abstract_terms, *terms = find_terms([abstract, *(claim_texts if english_claims else [])])
-    return Analysis(_analysed(tree, terms) if english_claims else _bare(tree), abstract_terms)
+    texts = [abstract, *(claim_texts if english_claims else [])]
+    in_abstract, *in_claims = find_terms(texts) if terms else [[] for _ in texts]
+    return Analysis(_analysed(tree, in_claims) if english_claims else _bare(tree), in_abstract)
 
 
 def analyze_text(text: str) -> Analysis:

@@ -30,7 +30,9 @@ class Enricher:
         fingerprints = {name: weights.fingerprint(weights.folder(name)) for name in others}
         return {"encoder": self.encoder.fingerprint, **fingerprints}
 
-    def enrich(self, patent: Patent, analysis: Analysis | None = None) -> EnrichedPatent:
+    def enrich(
+        self, patent: Patent, analysis: Analysis | None = None, with_tdvs: bool = True
+    ) -> EnrichedPatent:
         analysis = analysis or analyze_patent(patent)
         passages = [quote(patent, analysis, extent) for extent in extents(patent, analysis)]
         texts = [passage.text for passage in passages]
@@ -44,7 +46,7 @@ class Enricher:
             passage_vectors = np.zeros((len(texts), self.passage_dimensions), np.int8)
             vector = np.zeros(self.dimensions, np.int8)
         elements = [c.text[e.start : e.end] for c in analysis.claims for e in limitations(c)]
-        tdvs = element_tdvs(elements)
+        tdvs = element_tdvs(elements) if with_tdvs else []
         profile = Profile.of(
             patent, first_description, stream, (passage_vectors, vector), Links.summing(tdvs)
         )

@@ -1,6 +1,7 @@
 """A latent semantic space fitted to an index's own patents. It adds to the shipped vectors."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from claimscope.analyzers.enriched import Int8s
 from claimscope.analyzers.profile import Profile, patent_vector, views
 from claimscope.analyzers.stream import look_up
 from claimscope.models.stem_table import Floats, StemTable
+from claimscope.runtime import usable_cores
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -20,6 +22,7 @@ Bag = tuple[NDArray[np.uint32], NDArray[np.integer]]
 DIMENSIONS = 256
 MAX_STEMS = 30_000
 IDF_POWER = 0.7
+_PARTS = 4
 
 
 @dataclass(frozen=True)
@@ -86,8 +89,8 @@ def latent_axes(counts: "csr_array", idf: Floats) -> tuple[Floats, Floats]:
     shape = (matrix.shape[0], DIMENSIONS + 16)
     basis = np.random.default_rng(0).standard_normal(shape, np.float32)
     for _ in range(3):
-        basis = np.linalg.qr(matrix @ (matrix.T @ basis))[0]
-    reduced = matrix.T @ basis
+        basis = np.linalg.qr(_by_columns(lambda part: matrix @ (matrix.T @ part), basis))[0]
+    reduced = _by_columns(lambda part: matrix.T @ part, basis)
     squares, rotation = np.linalg.eigh((reduced.T @ reduced).astype(np.float64))
     strongest = np.argsort(-squares)[: min(DIMENSIONS, int((squares > 1e-4).sum()))]
     strengths = np.zeros(DIMENSIONS, np.float32)
@@ -95,3 +98,9 @@ def latent_axes(counts: "csr_array", idf: Floats) -> tuple[Floats, Floats]:
     axes = np.zeros((len(idf), DIMENSIONS), np.float32)
     axes[:, : len(strongest)] = reduced @ (rotation[:, strongest] / np.sqrt(squares[strongest]))
     return axes, strengths
+
+
+def _by_columns(product: Callable[[Floats], Floats], basis: Floats) -> Floats:
+    """scipy's sparse products use one core each."""
+    with ThreadPoolExecutor(usable_cores()) as threads:
+        return np.hstack(list(threads.map(product, np.array_split(basis, _PARTS, axis=1))))

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -14,10 +14,6 @@ from claimscope.cli.options import Location
 from claimscope.cli.query_options import with_query
 from claimscope.errors import ClaimscopeError, InputError
 from claimscope.records import Hit, Query
-
-if TYPE_CHECKING:
-    from claimscope.search_api.index import Index
-    from claimscope.search_api.topics import Topic
 
 
 @with_query
@@ -40,13 +36,11 @@ def search(
     query = replace(query, evidence=chosen != "trec")
     if topics and (query.text or query.patent):
         raise InputError("Give either --topics, a text or --patent.")
+    if topics:
+        failed: list[str] = []
+        hit_formats.write(_batch(location, topics, query, failed), chosen, batch=True)
+        raise typer.Exit(bool(failed))
     with claimscope.open(location) as index:
-        if topics:
-            from claimscope.search_api.topics import read_topics
-
-            failed: list[str] = []
-            hit_formats.write(_batch(index, read_topics(topics, query), failed), chosen, batch=True)
-            raise typer.Exit(bool(failed))
         hits = index.search(query)
     hit_formats.write([("1", hits)], chosen, batch=False, elements=query.elements)
     if not hits:
@@ -54,16 +48,19 @@ def search(
 
 
 def _batch(
-    index: "Index", topics: "list[Topic]", failed: list[str]
+    location: str, path: Path, defaults: Query, failed: list[str]
 ) -> Iterator[tuple[str, list[Hit]]]:
-    for topic in topics:
-        try:
-            yield topic.id, index.search(topic.query)
-        except (InputError, LookupError) as error:
-            if not index.store.state():
-                raise
-            print(f"Failed: topic {topic.id}: {error}", file=sys.stderr)
+    from claimscope.search_api.batches import search_batch
+    from claimscope.search_api.topics import read_topics
+
+    topics = read_topics(path, defaults)
+    answers = search_batch(location, [topic.query for topic in topics])
+    for topic, answer in zip(topics, answers, strict=True):
+        if isinstance(answer, str):
+            print(f"Failed: topic {topic.id}: {answer}", file=sys.stderr)
             failed.append(topic.id)
+        else:
+            yield topic.id, answer
 
 
 @with_query

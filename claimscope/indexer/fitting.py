@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from claimscope.analyzers.enriched import Int8s
 from claimscope.analyzers.space import Space
+from claimscope.runtime import undisturbed
 from claimscope.stores.protocol import Candidate, Store
 
 FEWEST_PATENTS = 300
@@ -20,8 +21,13 @@ class Fitting:
         self.has_space = bool(state and state.space_id)
         self._space: Space | None = None
 
-    def vector(self, profile: bytes) -> Int8s | None:
-        return self._loaded().project(profile) if self.has_space else None
+    def vectors(self, profiles: Sequence[bytes]) -> Sequence[Int8s | None]:
+        return self._projected(profiles) if self.has_space else [None] * len(profiles)
+
+    def prepare(self, coming: int) -> None:
+        """Does the slow import that a fit needs, while the workers are still busy."""
+        if not self.has_space and coming >= FEWEST_PATENTS:
+            import scipy.sparse  # noqa: F401
 
     def complete(self) -> None:
         """Safe to repeat: it also finishes what a killed run began."""
@@ -29,8 +35,12 @@ class Fitting:
             self._fit()
         while self.has_space and (numbers := self._store.unfitted(SAMPLE_SIZE)):
             for page in self._pages(numbers):
-                project = self._loaded().project
-                self._store.put_fitted({found.number: project(found.profile) for found in page})
+                vectors = self._projected([found.profile for found in page])
+                self._store.put_fitted({f.number: v for f, v in zip(page, vectors, strict=True)})
+
+    @undisturbed()
+    def _projected(self, profiles: Sequence[bytes]) -> list[Int8s]:
+        return [self._loaded().project(profile) for profile in profiles]
 
     def _fit(self) -> None:
         kept = self._store.space()  # Another writer may have fitted one meanwhile.

@@ -14,10 +14,11 @@ from claimscope.analyzers.enrich import Enricher
 from claimscope.analyzers.enriched import EnrichedPatent
 from claimscope.errors import IncompatibleIndexError, InputError
 from claimscope.indexer import fitting
-from claimscope.indexer.pool import Pool, usable_cores
+from claimscope.indexer.outcomes import Outcome, enriching_pool, outcome_of
+from claimscope.indexer.pool import Pool
 from claimscope.indexer.repeats import Repeats, characters_in, merge_all
-from claimscope.indexer.worker import Outcome, outcome_of
 from claimscope.records import IngestSummary, Patent, ReadFailure
+from claimscope.runtime import usable_cores
 from claimscope.stores.compatibility import require_compatible, require_format
 from claimscope.stores.protocol import MAX_NUMBER_LENGTH, Metadata, Store, Write
 
@@ -92,7 +93,7 @@ class Ingest:
         self._enricher = Enricher(encoder)
         self.metadata = metadata_of(encoder, self._enricher)
         self._workers = _default_workers(encoder) if workers is None else workers
-        self._pool: Pool | None = None
+        self._pool: Pool[Patent, Outcome] | None = None
         self._progress = progress
         self._counts: Counter[str] = Counter()
         self._failures: list[ReadFailure] = []
@@ -168,7 +169,7 @@ class Ingest:
     def _submit(self, changes: list[_Change]) -> None:
         self._submitted += len(changes)
         if self._pool is None and self._workers and self._submitted > HANDFUL:
-            self._pool = Pool(partial(Enricher, self.metadata.encoder), self._workers)
+            self._pool = enriching_pool(partial(Enricher, self.metadata.encoder), self._workers)
         for start in range(0, len(changes), JOB_PATENTS):
             job = changes[start : start + JOB_PATENTS]
             patents = [change.merged for change in job]
@@ -176,7 +177,7 @@ class Ingest:
                 future = self._pool.submit(patents)
             else:
                 future = Future()
-                future.set_result([outcome_of(self._enricher.enrich, p) for p in patents])
+                future.set_result([outcome_of(self._enricher, p) for p in patents])
             self._jobs.append((job, future))
 
     def _far_ahead(self) -> bool:
@@ -197,9 +198,10 @@ class Ingest:
 
     def _commit(self) -> None:
         batch, self._batch = self._batch, []
+        vectors = self._fitting.vectors([enriched.profile for _, enriched in batch])
         writes = [
-            Write(enriched, self._fitting.vector(enriched.profile), change.replaces)
-            for change, enriched in batch
+            Write(enriched, vector, change.replaces)
+            for (change, enriched), vector in zip(batch, vectors, strict=True)
         ]
         outdated = set(self._store.put(writes)) if writes else set()
         for change, enriched in batch:
@@ -213,6 +215,7 @@ class Ingest:
         self._report()
 
     def _drain(self) -> None:
+        self._fitting.prepare(self._submitted)
         while True:
             while self._jobs:
                 self._collect()

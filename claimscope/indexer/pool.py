@@ -1,4 +1,4 @@
-"""Enrichment on all cores.
+"""Work on all cores.
 
 Workers are plain subprocesses. Those of `multiprocessing` rerun a script that has no `__main__`
 guard, are unsafe to fork from a threaded server, and outlive a killed parent.
@@ -12,37 +12,43 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from typing import Any, Generic, TypeVar
 
 from claimscope.errors import ClaimscopeError
-from claimscope.indexer.worker import Outcome, decode_outcome, send
-from claimscope.records import Patent
+from claimscope.indexer.worker import send
 
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"), "1"
 )
-# A worker may die through no fault of the patent, so the patent gets further tries.
+# A worker may die through no fault of the item, so the item gets further tries.
 TRIES = 3
 _DIED = (EOFError, OSError, pickle.UnpicklingError)
 
-
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
-class Pool:
-    """`make_enricher` is pickled and called in each worker. Workers start when first needed."""
+class Pool(Generic[Item, Result]):
+    """`make_work` is pickled and called in each worker, and gives the function to apply to items.
 
-    def __init__(self, make_enricher: Callable[[], object], workers: int) -> None:
-        self._make_enricher = make_enricher
+    `decode` is applied here to what that returns. Workers start when first needed.
+    """
+
+    def __init__(
+        self,
+        make_work: Callable[[], Callable[[Item], Any]],
+        workers: int,
+        decode: Callable[[Any], Result],
+    ) -> None:
+        self._make_work, self._decode = make_work, decode
         self._threads = ThreadPoolExecutor(workers, "claimscope-worker")
         self._processes: dict[int, subprocess.Popen[bytes]] = {}
         self._lock = threading.Lock()
         self._closed = False
 
-    def submit(self, patents: Sequence[Patent]) -> Future[list[Outcome]]:
-        return self._threads.submit(self._enrich, patents)
+    def submit(self, items: Sequence[Item]) -> Future[list[Result | str]]:
+        """An item that keeps stopping its worker gets a message in place of a result."""
+        return self._threads.submit(self._run, items)
 
     def close(self) -> None:
         with self._lock:
@@ -53,17 +59,17 @@ class Pool:
         for thread in list(self._processes):
             self._reap(thread)
 
-    def _enrich(self, patents: Sequence[Patent]) -> list[Outcome]:
+    def _run(self, items: Sequence[Item]) -> list[Result | str]:
         thread = threading.get_ident()
-        outcomes: list[Outcome] = []
+        outcomes: list[Result | str] = []
         deaths = 0
-        while len(outcomes) < len(patents):
+        while len(outcomes) < len(items):
             process = self._processes.get(thread) or self._start(thread)
             assert process.stdin and process.stdout
             try:
-                send(process.stdin, patents[len(outcomes) :])
-                while len(outcomes) < len(patents):
-                    outcomes.append(decode_outcome(pickle.load(process.stdout)))
+                send(process.stdin, items[len(outcomes) :])
+                while len(outcomes) < len(items):
+                    outcomes.append(self._decode(pickle.load(process.stdout)))
                     deaths = 0
             except _DIED:
                 status = self._reap(thread)
@@ -78,7 +84,7 @@ class Pool:
         for _ in range(TRIES):
             with self._lock:
                 if self._closed:
-                    raise ClaimscopeError("The ingest was stopped.")
+                    raise ClaimscopeError("The work was stopped.")
                 process = self._processes[thread] = subprocess.Popen(
                     [sys.executable, "-P", "-m", "claimscope.indexer.worker"],
                     stdin=subprocess.PIPE,
@@ -88,13 +94,13 @@ class Pool:
                 )
             assert process.stdin and process.stdout
             with suppress(*_DIED):
-                send(process.stdin, self._make_enricher)
+                send(process.stdin, self._make_work)
                 pickle.load(process.stdout)
                 return process
             status = self._reap(thread)
         raise ClaimscopeError(
             f"A worker process could not start (exit status {status}). "
-            "Try fewer with --workers, or none with --workers 0."
+            "Free some memory or, when indexing, use no workers with --workers 0."
         )
 
     def _reap(self, thread: int) -> int:

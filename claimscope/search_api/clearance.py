@@ -1,8 +1,10 @@
 """Freedom to operate: the independent claims that a product description meets."""
 
+from bisect import insort
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +13,6 @@ from claimscope.analyzers.claim_text import ClaimText
 from claimscope.analyzers.elements_prose import sentence_starts
 from claimscope.analyzers.encoders import shipped_encoder
 from claimscope.analyzers.stream import Stream, look_up
-from claimscope.models.stem_table import Floats
 from claimscope.records import ClaimHit, Passage, Patent, QueryElement
 from claimscope.search_api.evidence import Quotes, Wanted
 from claimscope.search_api.limits import DISCLOSED
@@ -54,10 +55,14 @@ def claims_met(searcher: Searcher, store: Store) -> list[ClaimHit]:
     ]
     passages = list(_sentence_windows(query.text or ""))
     quotes = Quotes([passage.text for passage in passages])
-    promising = np.argsort(-_word_coverage(rights, quotes), kind="stable")
+    shares = _word_shares(rights, quotes)
+    promising = np.argsort([-min(own) - 2 * fmean(own) for own in shares], kind="stable")
     closely = promising[: max(_FEWEST_READ_CLOSELY, 2 * stop)]
-    hits = [_judged(rights[place], passages, quotes) for place in closely]
-    hits.sort(key=lambda h: (not h.all_elements_met, -h.score, h.publication_number, h.claim))
+    hits: list[ClaimHit] = []
+    for place in closely:
+        to_beat = hits[stop - 1] if len(hits) >= stop else None
+        if hit := _judged(rights[place], shares[place], passages, quotes, to_beat):
+            insort(hits, hit, key=_order)
     met = sum(hit.all_elements_met for hit in hits)
     hits[met:met] = _unread(found[number] for number in closest if number in found)
     return [replace(hit, rank=rank) for rank, hit in enumerate(hits, 1)][query.offset : stop]
@@ -92,37 +97,47 @@ def _sentence_windows(text: str) -> Iterator[Passage]:
             yield Passage("description", 0, 0, start, end, name, text[start:end])
 
 
-def _word_coverage(rights: Sequence[_Right], product: Quotes) -> Floats:
-    """A quick guess at each claim's score, from the rare words that the product's text shares."""
+def _word_shares(rights: Sequence[_Right], product: Quotes) -> list[list[float]]:
+    """A quick guess at each element's score, from the rare words that the product's text shares."""
     stream = Stream.of(element.text for right in rights for element in right.elements)
     idf = shipped_encoder().idf(stream.keys)
     shared = idf * (look_up(product.stream.keys, stream.keys) >= 0)
     owners = np.repeat(np.arange(len(stream)), np.diff(stream.offsets))
     met, total = (np.bincount(owners, each[stream.ids], len(stream)) for each in (shared, idf))
     shares = iter((met / np.maximum(total, 1e-9)).tolist())
-    by_right = ([next(shares) for _ in right.elements] for right in rights)
-    return np.array([min(own) + 2 * sum(own) / len(own) for own in by_right], np.float32)
+    return [[next(shares) for _ in right.elements] for right in rights]
 
 
-def _judged(right: _Right, passages: list[Passage], quotes: Quotes) -> ClaimHit:
-    evidence = []
-    for element in right.elements:
-        wanted = Wanted(element.text)
+def _judged(
+    right: _Right,
+    guesses: list[float],
+    passages: list[Passage],
+    quotes: Quotes,
+    to_beat: ClaimHit | None,
+) -> ClaimHit | None:
+    """None once it cannot come before `to_beat`, so the likeliest gaps are read first."""
+    scores, evidence = [1.0] * len(guesses), {}
+    for place in sorted(range(len(guesses)), key=guesses.__getitem__):
+        wanted = Wanted(right.elements[place].text)
         features = wanted.features(quotes, range(len(passages)))
-        evidence.append(evidence_of(wanted, Shortlist(passages, features)))
-    scores = [cell.score for cell in evidence]
+        evidence[place] = evidence_of(wanted, Shortlist(passages, features))
+        scores[place] = evidence[place].score
+        at_best = _hit(right, scores)
+        if to_beat and _order(at_best) > _order(to_beat):
+            return None
+    return replace(at_best, evidence=[evidence[place] for place in sorted(evidence)])
+
+
+def _hit(right: _Right, scores: list[float]) -> ClaimHit:
     # A preamble seldom limits a claim, and a product is not described as "an apparatus".
     body = [s for s, element in zip(scores, right.elements, strict=True) if element.level]
     weakest = min(body or scores)
-    overall = _WEAKEST_SHARE * weakest + (1 - _WEAKEST_SHARE) * sum(scores) / len(scores)
-    patent = right.patent
+    overall = round(_WEAKEST_SHARE * weakest + (1 - _WEAKEST_SHARE) * sum(scores) / len(scores), 4)
+    patent, met = right.patent, weakest >= DISCLOSED
     return ClaimHit(
-        patent.publication_number,
-        right.number,
-        0,
-        round(overall, 4),
-        weakest >= DISCLOSED,
-        patent.title,
-        patent.assignees,
-        evidence,
+        patent.publication_number, right.number, 0, overall, met, patent.title, patent.assignees, []
     )
+
+
+def _order(hit: ClaimHit) -> tuple[bool, float, str, int]:
+    return not hit.all_elements_met, -hit.score, hit.publication_number, hit.claim

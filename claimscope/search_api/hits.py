@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import get_args
 
 from claimscope.analyzers.profile import Profile
@@ -15,6 +16,7 @@ from claimscope.search_api.ranking.pool import Pool
 from claimscope.stores.protocol import Stored
 
 Fetch = Callable[[Sequence[str]], dict[str, Stored]]
+_JUDGED_AT_ONCE = 40
 _SAFEST_FIRST = (None, *get_args(Status))
 
 
@@ -25,6 +27,10 @@ class Placed:
     pool: Pool
     place: int
     hit: Hit
+
+    @property
+    def profile(self) -> Profile:
+        return self.pool.profiles[self.place]
 
 
 def placed(pool: Pool, scores: Floats, cutoff: Cutoff) -> list[Placed]:
@@ -66,9 +72,7 @@ def collapsed(hits: Sequence[Hit], profiles: Sequence[Profile]) -> dict[int, Hit
 
 
 def one_a_family(hits: Sequence[Placed]) -> list[Placed]:
-    heads = collapsed(
-        [each.hit for each in hits], [each.pool.profiles[each.place] for each in hits]
-    )
+    heads = collapsed([each.hit for each in hits], [each.profile for each in hits])
     return [Placed(hits[i].pool, hits[i].place, hit) for i, hit in heads.items()]
 
 
@@ -111,10 +115,27 @@ def with_evidence(
     ]
 
 
-def meeting_required(hits: list[Placed], fetch: Fetch) -> list[Placed]:
-    """Those with no gap at a required element."""
+def meeting_required(
+    hits: list[Placed], fetch: Fetch, enough: int, verdicts: dict[str, bool]
+) -> list[Placed]:
+    """Those with no gap at a required element, complete down to `enough` families.
+
+    `verdicts` keeps what was judged, for a deeper search.
+    """
     if not hits or not any(element.required for element in hits[0].pool.probe.subject.elements):
         return hits
-    judged = with_evidence(hits, fetch, only_required=True)
-    met = {each.place for each in judged if min(e.score for e in each.hit.evidence) >= DISCLOSED}
-    return [each for each in hits if each.place in met]
+
+    def met(place: int) -> bool:
+        return verdicts.get(hits[place].hit.publication_number, False)
+
+    groups = families([each.profile.facts for each in hits])
+    for stop in range(_JUDGED_AT_ONCE, len(groups) + _JUDGED_AT_ONCE, _JUDGED_AT_ONCE):
+        members = (hits[place] for place in chain(*groups[stop - _JUDGED_AT_ONCE : stop]))
+        new = [each for each in members if each.hit.publication_number not in verdicts]
+        for each in with_evidence(new, fetch, only_required=True):
+            weakest = min(cell.score for cell in each.hit.evidence)
+            verdicts[each.hit.publication_number] = weakest >= DISCLOSED
+        unjudged = groups[stop][0] if stop < len(groups) else len(hits)
+        if sum(any(met(p) for p in group if p < unjudged) for group in groups[:stop]) >= enough:
+            break
+    return [each for place, each in enumerate(hits) if met(place)]

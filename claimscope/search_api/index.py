@@ -28,6 +28,7 @@ from claimscope.records import (
     SearchLog,
     Stats,
 )
+from claimscope.runtime import undisturbed
 from claimscope.search_api.clearance import claims_met
 from claimscope.search_api.combinations import best_combinations
 from claimscope.search_api.limits import MAX_REFERENCES
@@ -79,6 +80,7 @@ class Index:
         with self._write_lock:
             return ingest(self.store, items(sources), self._new_encoder, workers)
 
+    @undisturbed()
     def search(self, query: str | Query | None = None, **settings: Any) -> list[Hit]:
         """The best references, each with its best passage for every element."""
         return self.searcher(as_query(query, settings)).search()
@@ -90,6 +92,7 @@ class Index:
             checked, self._stored(checked.patent) if checked.patent else None
         ).elements
 
+    @undisturbed()
     def chart(
         self, query: str | Query | None = None, references: Sequence[str] = (), **settings: Any
     ) -> Chart:
@@ -117,6 +120,7 @@ class Index:
         singles, pairs, triples = (best_combinations(hits, size) for size in (1, 2, 3))
         return Chart(searcher.subject.elements, hits, singles, pairs, triples, log)
 
+    @undisturbed()
     def freedom_to_operate(self, description: str | Query, **settings: Any) -> list[ClaimHit]:
         """Independent claims, those whose every element the product description meets first."""
         query = as_query(description, settings)

@@ -6,10 +6,12 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from claimscope.analyzers.analysis import analyze_patent
 from claimscope.analyzers.enrich import Enricher
 from claimscope.errors import InputError, LimitError
 from claimscope.indexer.readers import as_patent
 from claimscope.records import Hit, Patent, Query
+from claimscope.runtime import undisturbed
 from claimscope.search_api import hits
 from claimscope.search_api.cutoff import Cutoff
 from claimscope.search_api.limits import MAX_RERANK_DOCUMENTS
@@ -26,6 +28,7 @@ _TEXT_FIELDS = ("text", "title", "abstract", "claims", "description")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 
 
+@undisturbed()
 def rerank(
     claim: str | Query, documents: Iterable[Document], k: int | None, evidence: bool
 ) -> list[Hit]:
@@ -48,10 +51,9 @@ def rerank(
     names, patents = zip(*(_named(each, place) for place, each in enumerate(given, 1)), strict=True)
     enricher = Enricher()
     # Places stand for the documents here, since callers' ids may repeat or be no patent numbers.
-    enriched = [
-        enricher.enrich(replace(patent, publication_number=f"XX{10_000 + place}"))
-        for place, patent in enumerate(patents)
-    ]
+    placed = (replace(p, publication_number=f"XX{10_000 + n}") for n, p in enumerate(patents))
+    # Ranking uses the query's terms, not the documents', and gives TDVs no weight.
+    enriched = [enricher.enrich(p, analyze_patent(p, terms=False), with_tdvs=False) for p in placed]
     stored = {e.patent.publication_number: Stored(e.patent, e.analysis, "") for e in enriched}
     probe = Probe(subject, enricher.encoder, None)
     candidates = [Candidate(e.patent.publication_number, e.profile, None) for e in enriched]
@@ -59,7 +61,7 @@ def rerank(
     cutoff = Cutoff.of(query, None)
     scores = score(pool, Context(query.mode, cutoff, citations=False))
     found = hits.best_first(hits.placed(pool, scores, cutoff))
-    found = hits.meeting_required(found, lambda _: stored)[: query.k]
+    found = hits.meeting_required(found, lambda _: stored, query.k, {})[: query.k]
     if evidence:
         found = hits.with_evidence(found, lambda _: stored)
     return hits.numbered(replace(each.hit, publication_number=names[each.place]) for each in found)

@@ -30,6 +30,7 @@ class Searcher:
             raise InputError("Hiding cited art needs a patent to search for. Use exclude instead.")
         self.subject = subject_of(query, stored)
         self.cutoff = Cutoff.of(query, self.source)
+        self._verdicts: dict[str, bool] = {}
 
     @cached_property
     def _probe(self) -> Probe:
@@ -48,7 +49,7 @@ class Searcher:
                 shown = len(found)
                 pool, context = self.gathered(depth, part)
                 if len(pool):
-                    found = hits.continued(found, self._ranked(pool, context))
+                    found = hits.continued(found, self._ranked(pool, context, stop + shown))
                 if len(pool) < depth:
                     break
                 found = found[: max(depth, shown)]
@@ -77,9 +78,9 @@ class Searcher:
         listed = hits.placed(pool, score(pool, Context("element")), self.cutoff)
         return hits.numbered(each.hit for each in hits.with_evidence(listed, self._store.get))
 
-    def _ranked(self, pool: Pool, context: Context) -> list[hits.Placed]:
+    def _ranked(self, pool: Pool, context: Context, enough: int) -> list[hits.Placed]:
         found = hits.best_first(hits.placed(pool, score(pool, context), self.cutoff))
-        found = hits.meeting_required(found, self._store.get)
+        found = hits.meeting_required(found, self._store.get, enough, self._verdicts)
         return hits.one_a_family(found) if self.query.collapse_families else found
 
     def _pool_of(self, numbers: Sequence[str]) -> Pool | None:

@@ -8,6 +8,7 @@ import uvicorn
 
 import claimscope
 from claimscope.errors import InputError
+from claimscope.runtime import one_blas_thread
 from claimscope.search_api.service.app import create_app
 from claimscope.search_api.service.guard import is_loopback
 from claimscope.search_api.service.monitoring import log
@@ -31,7 +32,7 @@ def serve(location: str, host: str, port: int, api_key: str | None, read_only: b
         log.info("The workbench is at %s and the API's reference at %s/docs", url, url)
         # uvicorn's own access log prints URLs.
         config = uvicorn.Config(app, access_log=False, log_level="warning", ws="none")
-        with suppress(KeyboardInterrupt):
+        with suppress(KeyboardInterrupt), one_blas_thread():
             uvicorn.Server(config).run([listener])
 
 
