@@ -8,6 +8,7 @@ own. PYTHON is an interpreter with fastpat, patpubrender and patent-parsing-tool
 
 import argparse
 import io
+import logging
 import resource
 import subprocess
 import sys
@@ -67,6 +68,7 @@ def patpubrender() -> Run:
 def patent_parsing_tools() -> Run:
     from patent_parsing_tools.extractor import Extractor
 
+    logging.disable()  # It warns of each design, which has no abstract.
     extractor = Extractor()
     # It refuses the DTD versions that it has not been told of, though their paths are the same.
     paths = extractor.structure["us-patent-grant-v42-2006-08-23.dtd"]
