@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from claimscope.analyzers.analysis import analyze_text
 from claimscope.analyzers.claim_tree import inherited, limitations
 from claimscope.analyzers.terms import find_terms
 from claimscope.analyzers.words import plain_words, stem, stems
 from claimscope.errors import InputError, LimitError
-from claimscope.records import Claim, Novelty, Query, QueryElement
+from claimscope.records import Claim, Element, Novelty, Query, QueryElement
+from claimscope.search_api.alternatives import semicolon_lists
 from claimscope.search_api.limits import MAX_ELEMENTS
 from claimscope.stores.protocol import Stored
 
@@ -51,9 +52,23 @@ def subject_of(query: Query, source: Stored | None = None) -> Subject:
 
 
 def elements_of(claim: Claim) -> list[QueryElement]:
-    parts = [QueryElement(claim.text[e.start : e.end], level=e.level) for e in limitations(claim)]
+    parts = [QueryElement(claim.text[e.start : e.end], level=e.level) for e in _joined(claim)]
     # An element of drafting words alone could never be met, and would show as a false gap.
     return [part for part in parts if _says_something(part.text)] or [QueryElement(claim.text)]
+
+
+def _joined(claim: Claim) -> list[Element]:
+    """The members of a list of alternatives make one element, since any of them meets it."""
+    lists = [(opening.start(), last) for opening, last in semicolon_lists(claim.text)]
+    joined: list[Element] = []
+    for element in limitations(claim):
+        if joined and any(
+            first < joined[-1].end and element.start <= last for first, last in lists
+        ):
+            joined[-1] = replace(joined[-1], end=element.end, level=max(joined[-1].level, 1))
+        else:
+            joined.append(element)
+    return joined
 
 
 def _says_something(text: str) -> bool:
