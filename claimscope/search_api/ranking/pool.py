@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +16,8 @@ from claimscope.search_api.ranking.probe import Probe
 from claimscope.stores.protocol import Candidate
 
 Places = NDArray[np.intp]
-# Passages scored at a time, which keeps the work in the processor's cache.
-_BLOCK = 2048
+# About this many passages are scored at a time, which keeps the work in the processor's cache.
+_BLOCK = 1536
 
 
 def inverse_frequencies(frequencies: NDArray[np.number], patents: int) -> Floats:
@@ -162,14 +163,17 @@ class Pool:
         wanted /= np.maximum(wanted.sum(axis=1, keepdims=True), 1e-9)
         whole = unit(probe.vector[: probe.element_vectors.shape[1]])
         directions = np.column_stack([*probe.element_vectors, whole])
-        vectors = np.concatenate([profile.passage_vectors for profile in self.profiles])
-        scores = PassageScores(*np.empty((2, len(wanted), len(vectors)), np.float32))
-        for first in range(0, len(vectors), _BLOCK):
-            columns = slice(first, first + _BLOCK)
-            block = vectors[columns].astype(np.float32)
+        firsts = self.first_passages
+        scores = PassageScores(*np.empty((2, len(wanted), firsts[-1]), np.float32))
+        cuts = np.unique([*firsts.searchsorted(range(0, firsts[-1], _BLOCK)), len(self)])
+        for start, stop in pairwise(cuts.tolist()):
+            first, end = firsts[start], firsts[stop]
+            columns = slice(first, end)
+            vectors = [profile.passage_vectors for profile in self.profiles[start:stop]]
+            block = np.concatenate(vectors, dtype=np.float32)
             lengths = np.maximum(np.sqrt(np.vecdot(block, block)), 1)
             np.divide((block @ directions).T, lengths, out=scores.meaning[:, columns])
-            inside = slice(*matches.passages.searchsorted([first, first + _BLOCK]))
+            inside = slice(*matches.passages.searchsorted([first, end]))
             present = np.zeros((len(block), len(self.idf)), np.float32)
             present[matches.passages[inside] - first, matches.stems[inside]] = 1
             scores.words[:, columns] = wanted @ present.T

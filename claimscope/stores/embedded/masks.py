@@ -7,6 +7,7 @@ import tantivy
 from tantivy import Query
 
 from claimscope.conditions import And, Condition, Dsl, Keyword, MayBeDated, Not, Or, Text, TextField
+from claimscope.dates import IN_ORDER
 from claimscope.errors import InputError, LimitError
 from claimscope.stores.embedded import proximity
 from claimscope.stores.embedded.database import Database
@@ -24,6 +25,7 @@ class Masks:
     def __init__(self, rows: Rows, searcher: tantivy.Searcher, database: Database) -> None:
         self._rows = rows
         self._live = np.ascontiguousarray(rows["live"])
+        self._dates = {field: np.ascontiguousarray(rows[field].T) for field in IN_ORDER}
         self._searcher = searcher
         self._database = database
         self._recent: dict[Text | Keyword, Mask] = {}
@@ -45,7 +47,7 @@ class Masks:
             case Not(part):
                 return self._live & ~self.of(part)
             case MayBeDated(field, start, end):
-                earliest, latest = self._rows[field].T
+                earliest, latest = self._dates[field]
                 return self._live & (earliest <= end) & (latest >= start)
             case Dsl():
                 raise InputError(
