@@ -28,7 +28,6 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True, help="a folder for dumps and indices")
     parser.add_argument("--patents", type=int, default=50_000, help="the large index's size")
     parser.add_argument("--elasticsearch", metavar="URL")
-    parser.add_argument("--elasticsearch-patents", type=int, help="default: as --patents")
     parser.add_argument("--spacy", metavar="PYTHON")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
@@ -38,7 +37,6 @@ def main() -> None:
         options.data,
         options.work,
         options.patents,
-        options.elasticsearch_patents or options.patents,
         options.elasticsearch,
         options.spacy,
     )

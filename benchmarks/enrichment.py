@@ -24,6 +24,7 @@ from claimscope.analyzers.encoders import load_encoder
 from claimscope.analyzers.enrich import Enricher
 from claimscope.analyzers.stream import Stream
 from claimscope.records import Patent
+from claimscope.runtime import usable_cores
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 _SPACY = """
@@ -49,32 +50,30 @@ def ingest(space: Workspace) -> Iterator[Row]:
         rate >= 15 * peer_rate,
         rate / peer_rate,
     )
-    one, two = (_indexed(space, 1_500, cores).seconds for cores in (1, 2))
-    yield Row(
-        "`index`, 1,500 grants, 1 core to 2", f"{one / two:.2f}x", "", "1.8x", one / two >= 1.8
-    )
+    for count in (1_500, BASE):
+        gain = _indexed(space, count, 1).seconds / _indexed(space, count, 2).seconds
+        work = f"`index`, {count:,} grants, 1 core to 2"
+        yield Row(work, f"{gain:.2f}x", "", "1.8x", gain >= 1.8)
 
 
 def scale(space: Workspace) -> Iterator[Row]:
-    """In CPU time, which other work on the machine disturbs least."""
     small, large = _indexed(space, BASE), _indexed(space, space.large)
-    few, many = 1000 * small.cpu_seconds / BASE, 1000 * large.cpu_seconds / space.large
+    few, many = 1000 * small.seconds / BASE, 1000 * large.seconds / space.large
     sizes = f"{BASE:,} to {space.large:,} patents"
-    yield Row(
-        f"Ingest CPU a patent, {sizes}",
-        f"{few:.1f} to {many:.1f} ms",
-        "",
-        "within 20%",
-        many <= 1.2 * few,
-    )
+    each = f"{few:.1f} to {many:.1f} ms"
+    yield Row(f"Ingest time a patent, {sizes}", each, "", "within 20%", many <= 1.2 * few)
     memory = f"{small.peak_bytes / 1e9:.2f} to {large.peak_bytes / 1e9:.2f} GB"
     yield Row(f"Ingest memory, {sizes}", memory, "", "under 3 GB", large.peak_bytes < 3e9)
     for count in (BASE, space.large):
         with claimscope.open(space.index(count)) as index:
-            size, plain = index.stats().bytes, text_bytes(space.patents(count))
-        ours = f"{size / count / 1000:.0f} KB a patent, {size / plain:.2f}x"
-        text = f"plain text: {plain / count / 1000:.0f} KB"
-        yield Row(f"Index size, {count:,} patents", ours, text, "under 2x", size < 2 * plain)
+            yield size_row(space, count, "embedded", index.stats().bytes)
+
+
+def size_row(space: Workspace, count: int, store: str, size: int) -> Row:
+    plain = text_bytes(space.patents(count))
+    ours = f"{size / count / 1000:.0f} KB a patent, {size / plain:.2f}x"
+    text = f"plain text: {plain / count / 1000:.0f} KB"
+    return Row(f"Index size, {count:,} patents, {store}", ours, text, "under 2x", size < 2 * plain)
 
 
 def transformer(space: Workspace) -> Iterator[Row]:
@@ -128,7 +127,7 @@ def analysis(space: Workspace) -> Iterator[Row]:
 
 def _indexed(space: Workspace, count: int, cores: int | None = None) -> Usage:
     """Builds an index and notes the cost. One that two sections need is built once."""
-    note = space.folder / f"index-{count}-{cores or 'all'}.json"
+    note = space.folder / f"index-{count}-{cores or usable_cores()}.json"
     if not note.exists():
         dump = space.dump(count)
         shutil.rmtree(space.index(count), ignore_errors=True)

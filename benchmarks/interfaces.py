@@ -54,6 +54,7 @@ def commands(space: Workspace) -> Iterator[Row]:
         "analyze --text": [("analyze", "--text", claim) for claim in claims],
         "index": [("index", file, *index) for file in files],
         "search": [("search", claim, *index) for claim in claims],
+        "search --require 2": [("search", claim, "--require", 2, *index) for claim in claims],
         "search --patent": [("search", "--patent", number, *index) for number in (SMALL, LARGE)],
         "search --topics (10; 1,000)": [("search", "--topics", file, *index) for file in topics],
         "search --boolean": [
@@ -62,6 +63,7 @@ def commands(space: Workspace) -> Iterator[Row]:
         "fto": [("fto", claim, *index) for claim in claims],
         "chart, XLSX": [("chart", claim, "--output", chart, *index) for claim in claims],
         "show": [("show", number, *index) for number in (SMALL, LARGE)],
+        "reindex": [("reindex", *index)],
         "stats": [("stats", *index)],
         "delete": [("delete", number, *index) for number in (SMALL, LARGE)],
     }

@@ -89,7 +89,7 @@ class Recipe:
         helpers.bulk(self._client, actions, chunk_size=200)
         self._client.indices.refresh(index=self._name)
 
-    def search(self, claim: str, before: str, k: int, evidence: bool) -> list[str]:
+    def search(self, claim: str, before: str, evidence: bool, k: int = 10) -> list[str]:
         elements = [" ".join(part.split()[:200]) for part in claim.split(";") if part.strip()]
         in_time = {"range": {"priority": {"lt": before}}}
         bodies = [

@@ -1,12 +1,15 @@
 """Search latency and candidate recall on both stores, beside the usual recipe."""
 
 import statistics
+import time
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
+from elasticsearch import Elasticsearch
 
 import claimscope
+from benchmarks.enrichment import size_row
 from benchmarks.peers import Recipe
 from benchmarks.workspace import BASE, Row, Workspace, claimscope_command, latencies
 from claimscope.analyzers.encoders import shipped_encoder
@@ -27,25 +30,27 @@ RECALL_DEPTH = 100
 
 def search(space: Workspace) -> Iterator[Row]:
     small, large = (_latency(space, space.index(count)) for count in (BASE, space.large))
-    work = "Claim search, top 10 with evidence, {:,} patents, {}"
+    work = f"Claim search, top 10 with evidence, {space.large:,} patents"
     if space.elasticsearch:
-        count = space.on_elasticsearch
-        peers = {size: _recipe_latency(space, size, True) for size in {space.large, count}}
-        remote = _latency(space, _on_elasticsearch(space))
-        for name, size, ours, factor in (
-            ("embedded", space.large, large, 2),
-            ("Elasticsearch", count, remote, 1),
-        ):
-            gain, theirs = peers[size][0] / ours[0], f"the recipe: {_spelt(peers[size])}"
-            target = "2x lower median" if factor == 2 else "lower median"
-            yield Row(work.format(size, name), _spelt(ours), theirs, target, gain >= factor, gain)
-        unquoted = _latency(space, space.index(space.large), evidence=False)
-        bare = _recipe_latency(space, space.large, False)
-        yield Row(
-            "The same without evidence, embedded", _spelt(unquoted), f"the recipe: {_spelt(bare)}"
-        )
+        location = _on_elasticsearch(space)
+        recipe = Recipe(space.elasticsearch, f"recipe-{space.large}")
+        recipe.build(space.patents(space.large), space.grants)
+        _await_merges(space.elasticsearch)
+        remote = _latency(space, location)
+        for quoting, peer in ((True, "the recipe"), (False, "the recipe without quotes")):
+            theirs = latencies(
+                partial(recipe.search, before=BEFORE, evidence=quoting), space.claims
+            )
+            for store, ours, factor, target in (
+                ("embedded", large, 2, "2x lower median"),
+                ("Elasticsearch", remote, 1, "lower median"),
+            ):
+                gain, beside = theirs[0] / ours[0], f"{peer}: {_spelt(theirs)}"
+                yield Row(f"{work}, {store}", _spelt(ours), beside, target, gain >= factor, gain)
+        with claimscope.open(location) as index:
+            yield size_row(space, space.large, "Elasticsearch", index.stats().bytes)
     else:
-        yield Row(work.format(space.large, "embedded"), _spelt(large))
+        yield Row(f"{work}, embedded", _spelt(large))
     growth = f"{small[0]:.0f} to {large[0]:.0f} ms"
     yield Row(
         f"Median search, {BASE:,} to {space.large:,} patents",
@@ -78,25 +83,25 @@ def recall(space: Workspace) -> Iterator[Row]:
         quantize(shipped_encoder().encode([c], Stream.of([c]))[1]) for c in space.claims[:60]
     ]
 
-    def share_found(store: Store, count: int, last_day: int) -> float:
+    def share_found(store: Store, last_day: int) -> float:
         shares = []
         for query in queries:
-            cosines = np.where(published <= last_day, vectors @ unit(query), -2)[:count]
+            cosines = np.where(published <= last_day, vectors @ unit(query), -2)
             exact = {numbers[place] for place in np.argsort(-cosines)[:RECALL_DEPTH]}
             condition = MayBeDated("publication", FIRST_DAY, last_day)
             found = store.find(Search(condition, RECALL_DEPTH, vector=query)).numbers
             shares.append(len(exact.intersection(found)) / RECALL_DEPTH)
         return statistics.mean(shares)
 
-    stores = {"embedded": (space.index(space.large), space.large)}
+    stores = {"embedded": space.index(space.large)}
     if space.elasticsearch:
-        stores["Elasticsearch"] = (_on_elasticsearch(space), space.on_elasticsearch)
+        stores["Elasticsearch"] = _on_elasticsearch(space)
     days = [LAST_DAY, *map(int, np.percentile(published, [20, 2], method="lower"))]
-    for name, (location, count) in stores.items():
+    for name, location in stores.items():
         with claimscope.open(location) as index:
-            shares = [share_found(index.store, count, day) for day in days]
+            shares = [share_found(index.store, day) for day in days]
         filters = "no cut-off, oldest 20%, oldest 2%"
-        work = f"Candidate recall@{RECALL_DEPTH}, {count:,} patents, {name}: {filters}"
+        work = f"Candidate recall@{RECALL_DEPTH}, {space.large:,} patents, {name}: {filters}"
         yield Row(
             work, ", ".join(f"{share:.3f}" for share in shares), "", "0.98", min(shares) >= 0.98
         )
@@ -118,7 +123,7 @@ def quality(space: Workspace) -> Iterator[Row]:
     run = {
         t.id: [
             n
-            for n in recipe.search(t.query.text or "", t.query.before or "", 101, False)
+            for n in recipe.search(t.query.text or "", t.query.before or "", False, 101)
             if n not in t.query.exclude
         ][:100]
         for t in topics
@@ -134,23 +139,23 @@ def quality(space: Workspace) -> Iterator[Row]:
 
 
 def _on_elasticsearch(space: Workspace) -> str:
-    location, count = f"{space.elasticsearch}/patents-{space.large}", space.on_elasticsearch
+    location = f"{space.elasticsearch}/patents-{space.large}"
     with claimscope.open(location) as index:
-        if not index.store.state() or index.stats().patents < count:
-            claimscope_command("index", space.dump(count), "--index", location)
+        if not index.store.state() or index.stats().patents < space.large:
+            claimscope_command("index", space.dump(space.large), "--index", location)
     return location
 
 
-def _recipe_latency(space: Workspace, count: int, evidence: bool) -> tuple[float, float]:
-    recipe = Recipe(str(space.elasticsearch), f"recipe-{count}")
-    recipe.build(space.patents(count), space.grants)
-    return latencies(lambda claim: recipe.search(claim, BEFORE, 10, evidence), space.claims)
+def _await_merges(url: str) -> None:
+    """They would take the cores from whichever side is timed first."""
+    with Elasticsearch(url) as client:
+        while client.indices.stats(metric="merge")["_all"]["total"]["merges"]["current"]:
+            time.sleep(5)
 
 
-def _latency(space: Workspace, location: str, evidence: bool = True) -> tuple[float, float]:
-    query = Query(before=BEFORE, date_field="priority", evidence=evidence)
+def _latency(space: Workspace, location: str) -> tuple[float, float]:
     with claimscope.open(location) as index:
-        return latencies(lambda claim: index.search(replace(query, text=claim)), space.claims)
+        return latencies(partial(index.search, before=BEFORE, date_field="priority"), space.claims)
 
 
 def _spelt(latency: tuple[float, float]) -> str:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import msgspec
 import numpy as np
+import psutil
 
 from claimscope.evaluation.datasets import bulk_patents
 from claimscope.records import Citation, Patent
@@ -36,7 +37,6 @@ class Row(NamedTuple):
 
 class Usage(NamedTuple):
     seconds: float
-    cpu_seconds: float
     peak_bytes: int
 
 
@@ -45,7 +45,6 @@ class Workspace:
     data: Path
     folder: Path
     large: int
-    on_elasticsearch: int
     elasticsearch: str | None
     spacy_python: str | None
 
@@ -112,11 +111,9 @@ def text_bytes(patents: Iterable[Patent]) -> int:
 
 def claimscope_command(*arguments: object, cores: int | None = None) -> Usage:
     """The whole process and its workers. Memory is the peak of their summed resident sizes."""
-    import psutil
-
     allowed = sorted(os.sched_getaffinity(0))[:cores]
     command = [sys.executable, "-m", "claimscope", *map(str, arguments)]
-    before, start, peak = os.times(), time.perf_counter(), 0
+    start, peak = time.perf_counter(), 0
     with subprocess.Popen(
         ["taskset", "-c", ",".join(map(str, allowed)), *command],
         stdout=subprocess.DEVNULL,
@@ -130,10 +127,10 @@ def claimscope_command(*arguments: object, cores: int | None = None) -> Usage:
                 process.wait(0.5)
             except (psutil.Error, subprocess.TimeoutExpired):
                 process.poll()
-    seconds, after = time.perf_counter() - start, os.times()
+    seconds = time.perf_counter() - start
     if process.returncode:
         raise RuntimeError(f"Failed: {' '.join(command)[:300]}")
-    return Usage(seconds, sum(after[2:4]) - sum(before[2:4]), peak)
+    return Usage(seconds, peak)
 
 
 def seconds_of(work: Callable[[], object]) -> float:
