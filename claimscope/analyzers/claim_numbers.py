@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+ROMAN_NUMERALS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
+
 _HEADING = (
     r"(?:(?:patent\s+)?claims\s*(?:\(\s*\d+\s*\))?|what\s+(?:is\s+claimed|(?:I|we)\s+claim)(?:\s+is)?"
     r"|(?:I|we)\s+claim|the\s+invention\s+claimed\s+is|it\s+is\s+claimed)\s*[:.]?\s*"

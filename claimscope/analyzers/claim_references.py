@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from claimscope.analyzers.claim_numbers import ocr_number
+from claimscope.analyzers.claim_numbers import ROMAN_NUMERALS, ocr_number
 from claimscope.analyzers.claim_text import ClaimText
 
 _CLAIM = (
@@ -12,8 +12,9 @@ _CLAIM = (
 )
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
-_SPELLED = {w: n for words in (_ORDINALS, _CARDINALS, _ROMAN) for n, w in enumerate(words, 1)}
+_SPELLED = {
+    w: n for words in (_ORDINALS, _CARDINALS, ROMAN_NUMERALS) for n, w in enumerate(words, 1)
+}
 _DIGITS = r"(?:\d[lo](?= )|[li][\dlo](?= )|\d{1,4}(?!\d)|l(?= ))"
 _THROUGH = r"(?:[-‐‑–—−~]|to|through|thru|bis|à|a(?= \d))"
 _JOIN = r"(?:, )?(?:and / or|or|and|oder|und|ou|et|&)|[,/]"
@@ -21,7 +22,7 @@ _JOIN = r"(?:, )?(?:and / or|or|and|oder|und|ou|et|&)|[,/]"
 _NO_CLAIM = r"(?! (?:%|°|\)|\. \d|- [a-z]|wt |parts? |mol |percent |(?:to|-) \d+ (?:%|wt |parts )))"
 _NUMBERS = (
     rf" ?(?:(?:nos?|numbers?|nr|from|of|is|\#) )?(?:[.,:] )?(?P<numbers>"
-    rf"(?:{_DIGITS}|(?:{'|'.join(_CARDINALS + _ROMAN)})(?= )(?! (?:or more|of) )|\( \d+ \))"
+    rf"(?:{_DIGITS}|(?:{'|'.join(_CARDINALS + ROMAN_NUMERALS)})(?= )(?! (?:or more|of) )|\( \d+ \))"
     rf"(?: (?:{_THROUGH}|{_JOIN}) (?P<again>(?:(?:in|of|to) )?{_CLAIM} )?{_DIGITS}{_NO_CLAIM})*)"
 )
 _EARLIER = (

@@ -18,6 +18,9 @@ SHORTEST_SPLIT = 4
 LONGEST_WORD = 200
 CACHED_WORDS = 1 << 16
 POSSESSIVE = "'s"
+# Both were chosen by cross-validation on Morpho Challenge's training words.
+CHALLENGE_SHARE = 0.75
+KNOWN_WORD_BONUS = 3.0
 _RUN = re.compile(r"[^\W\d_]+|\d+")
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s?$")
 
@@ -35,23 +38,11 @@ class Edit(NamedTuple):
         return piece[: len(piece) - self.drop] + self.append
 
 
-class Decoding(NamedTuple):
-    """Chosen by cross-validation on Morpho Challenge's training words."""
-
-    challenge_share: float = 0.75
-    # Cuts with a lower logit are pruned.
-    threshold: float = 0.0
-    known_word_bonus: float = 3.0
-
-
 class Decomposer:
-    def __init__(
-        self, network: Network, edits: Sequence[Edit], lexicon: Lexicon, decoding: Decoding
-    ) -> None:
+    def __init__(self, network: Network, edits: Sequence[Edit], lexicon: Lexicon) -> None:
         self.network = network
         self.edits = edits
         self.lexicon = lexicon
-        self.decoding = decoding
         self.split = lru_cache(CACHED_WORDS)(self._split)
 
     @classmethod
@@ -61,7 +52,7 @@ class Decomposer:
         session = cpu_session(folder / "tagger.onnx")
         edits = msgspec.json.decode((folder / "edits.json").read_bytes(), type=list[Edit])
         lexicon = load_lexicon(folder / "lexicon.txt")
-        return cls(lambda rows: session.run(None, {"features": rows}), edits, lexicon, Decoding())
+        return cls(lambda rows: session.run(None, {"features": rows}), edits, lexicon)
 
     def _split(self, run: str) -> tuple[str, ...]:
         """A known word inside another is split as it would be alone, so that families agree."""
@@ -69,11 +60,10 @@ class Decomposer:
             return (run,)
         # One word a call, so that no batch can change its result.
         (cut_logits,), (edit_logits,) = self.network(letter_features(run, self.lexicon)[None])
-        share, threshold, _ = self.decoding
         cuts = [
             end
             for end, (wiktionary, challenge) in enumerate(cut_logits[:-1].tolist(), 1)
-            if (1 - share) * wiktionary + share * challenge > threshold
+            if (1 - CHALLENGE_SHARE) * wiktionary + CHALLENGE_SHARE * challenge > 0
         ]
         if not cuts:
             return (run,)
@@ -94,13 +84,12 @@ class Decomposer:
 
     def _respell(self, piece: str, logits: NDArray[np.float32], run: str) -> str:
         """Of the likely edits, favours one that gives a known word."""
-        bonus = self.decoding.known_word_bonus
         scored = [(-np.inf, piece)]
-        for index in (logits >= logits.max() - bonus).nonzero()[0].tolist():
+        for index in (logits >= logits.max() - KNOWN_WORD_BONUS).nonzero()[0].tolist():
             morpheme = self.edits[index].apply(piece)
             if self.edits[index].drop < len(piece) and morpheme != run:
                 is_stem = len(piece) > 2 and morpheme in self.lexicon
-                scored.append((logits[index] + bonus * is_stem, morpheme))
+                scored.append((logits[index] + KNOWN_WORD_BONUS * is_stem, morpheme))
         return max(scored)[1]
 
 

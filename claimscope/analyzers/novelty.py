@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from claimscope.analyzers.novelty_keywords import ClaimKeywords, Unit, claim_keywords, keywords_in
+from claimscope.analyzers.novelty_keywords import Unit, claim_keywords, keywords_in
 from claimscope.records import Claim, Novelty
 
 
@@ -87,7 +87,7 @@ def shipped_scores(structure: Structure) -> dict[str, float]:
 
 def novelty(claim: Claim, dependents: Sequence[Sequence[str]]) -> list[Novelty]:
     """Words and terms of an independent claim, best first. `dependents` holds their keywords."""
-    keywords: ClaimKeywords = claim_keywords(claim)
+    keywords = claim_keywords(claim)
     scores = shipped_scores(structure_of(keywords.units, dependents))
     ranked = sorted(scores, key=lambda keyword: (-scores[keyword], " " not in keyword))
     return [Novelty(keywords.written[keyword], round(scores[keyword], 3)) for keyword in ranked]

@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from claimscope.analyzers.claim_numbers import ROMAN_NUMERALS
 from claimscope.analyzers.claim_text import ClaimText
 
 _FIRST_ITEM = re.compile(r"(?<=[:cC])-?\(?[a01]\)")
@@ -10,7 +11,7 @@ _ITEM = re.compile(r"(?<![ptsomTfyW(&|])(?:[&|],?)?-?\(?[a01]\)(?![,;.)&|])")
 _SEQUENCES = (
     tuple("abcdefghijklmnopqrstuvwxyz"),
     tuple(map(str, range(1, 100))),
-    ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"),
+    ROMAN_NUMERALS,
 )
 SUCCESSIVE_LABELS = frozenset(pair for labels in _SEQUENCES for pair in pairwise(labels))
 _LINE_OPENERS = frozenset("ag&|wqm-*")

@@ -3,15 +3,11 @@
 import re
 from bisect import bisect_right
 from functools import lru_cache
-from importlib.resources import files
 
 from claimscope.analyzers.segment_marks import MarkedClaim
+from claimscope.analyzers.word_classes import read_word_classes
 
-_LISTED = {
-    word: line[0]
-    for line in (files(__package__) / "segment_classes.txt").read_text("utf-8").splitlines()
-    for word in line.split()[1:]
-}
+_LISTED = read_word_classes("segment_classes.txt")
 # OCR reads "ing" as "mg".
 _ENDINGS = (
     ("ing", "g"),

@@ -40,9 +40,8 @@ class SentenceEncoder:
         self._tokenizer.no_padding()
         limit = files.settings("sentence_bert_config.json").get("max_seq_length")
         self._tokenizer.enable_truncation(limit or _DEFAULT_TOKENS)
-        self.dimensions = self.passage_dimensions = self._run(
-            [self._tokenizer.encode("a").ids]
-        ).shape[1]
+        sample = self._run([self._tokenizer.encode("a").ids])
+        self.dimensions = self.passage_dimensions = sample.shape[1]
 
     @property
     def fingerprint(self) -> str:

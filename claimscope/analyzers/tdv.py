@@ -32,7 +32,7 @@ def element_tdvs(texts: Sequence[str]) -> list[dict[str, float]]:
 
 def tdv_matrix(texts: Sequence[str], pos: str | None = None) -> "csr_array":
     """A unit row for each text, with all its links. Columns are the same in every call."""
-    return tdv_space().matrix(texts, pos=pos)
+    return tdv_space().matrix(texts, pos)
 
 
 def similarity(a: str, b: str, pos: str | None = None) -> float:
@@ -64,17 +64,6 @@ def _types_by_name(text: str, pos: str | None) -> dict[str, str]:
 def word_links(word: str, pos: str | None = None) -> list[Link]:
     """One word's typed links, strongest first. The word is its own synonym."""
     return tdv_space().links(word.lower(), pos) if WORD.fullmatch(word) else []
-
-
-def link_types(word: str) -> list[str]:
-    """The types of a dictionary word's links to other terms, strongest first, each once."""
-    return list(_link_types(word.lower()))
-
-
-@lru_cache(maxsize=1 << 16)
-def _link_types(word: str) -> tuple[str, ...]:
-    found = sorted(definitions(tdv_space().table, word), key=lambda d: -d.share)
-    return tuple(dict.fromkeys(kind for d in found for kind, _, _ in d.reading.links))
 
 
 def parts_of_speech(word: str) -> list[str]:

@@ -77,7 +77,7 @@ class TdvSpace:
         self._undefined = lru_cache(CACHED_WORDS)(self._undefined_vector)
         self._name = lru_cache(4 * CACHED_WORDS)(self._listed_name)
 
-    def links(self, word: str, pos: str | None = None) -> list[Link]:
+    def links(self, word: str, pos: str | None) -> list[Link]:
         found = definitions(self.table, word)
         links = defined_links(self.table, found, pos) if found else morpheme_links(self.table, word)
         return sorted(links, key=lambda link: -abs(link.weight))[:LINKS_OF_A_WORD]
@@ -97,14 +97,12 @@ class TdvSpace:
                 vectors.append(dict(zip(names[start:end], weights[start:end], strict=True)))
         return vectors
 
-    def matrix(
-        self, texts: Sequence[str], links: int | None = None, pos: str | None = None
-    ) -> "csr_array":
+    def matrix(self, texts: Sequence[str], pos: str | None = None) -> "csr_array":
         from scipy.sparse import csr_array, vstack
 
         blocks = [
             csr_array((weights, columns, starts), (len(words), self.width), np.float32)
-            for words, (starts, columns, weights) in self._batches(texts, links, pos)
+            for words, (starts, columns, weights) in self._batches(texts, None, pos)
         ]
         matrix = vstack(blocks, "csr") if blocks else csr_array((0, self.width), dtype=np.float32)
         matrix.sort_indices()

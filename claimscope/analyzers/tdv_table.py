@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from claimscope.models.arrays import mapped_array, save_arrays
+
 PARTS_OF_SPEECH = (
     *("NOUN", "VERB", "ADJ", "ADV", "PROPN", "ADP", "CCONJ"),
     *("DET", "PRON", "NUM", "PART", "INTJ", "X"),
@@ -83,14 +85,10 @@ class Table:
         return [(self.terms[i], n / 1000) for i, n in self.related[1:, start:end].T.tolist()]
 
     def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        # Replaced, not overwritten: a running process may have the old files mapped.
-        for name in _ARRAYS:
-            (folder / f"{name}.npy").unlink(missing_ok=True)
-            np.save(folder / f"{name}.npy", getattr(self, name))
+        save_arrays(folder, {name: getattr(self, name) for name in _ARRAYS})
         (folder / "terms.txt").write_bytes("\n".join(self.terms).encode())
 
     @classmethod
     def load(cls, folder: Path) -> "Table":
-        arrays = (np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _ARRAYS)
+        arrays = (mapped_array(folder, name) for name in _ARRAYS)
         return cls((folder / "terms.txt").read_text("utf-8").split("\n"), *arrays)

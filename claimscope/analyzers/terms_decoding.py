@@ -6,11 +6,11 @@ The rules read a text's *outline*, a character for each token, so spacing cannot
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
 
+from claimscope.analyzers.word_classes import read_word_classes
 from claimscope.models.viterbi import FORBIDDEN, viterbi
 
 # BILOU, less its U: a multi-word term has two tokens or more.
@@ -20,12 +20,7 @@ ALLOWED = np.array(
     [[1, 1, 0, 0, 1], [0, 0, 1, 1, 0], [0, 0, 1, 1, 0], [1, 1, 0, 0, 1], [1, 1, 0, 0, 0]], np.bool_
 )
 
-_SYMBOL_OF = {
-    word: line[0]
-    for line in (files(__package__) / "terms_outline.txt").read_text("utf-8").splitlines()
-    if not line.startswith("#")
-    for word in line.split()[1:]
-}
+_SYMBOL_OF = read_word_classes("terms_outline.txt")
 # Other tokens' symbols, by the first pattern that fits. Any token left is "?".
 _KIND = re.compile(
     r"""(?P<n> \d+[a-z]? | \d\d+[A-Z] )                             # numeral

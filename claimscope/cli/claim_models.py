@@ -1,16 +1,13 @@
 """`train segmenter`, `evaluate segmenter` and `evaluate novelty`."""
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from claimscope.cli.options import Data, Out, Seed
+from claimscope.cli.readable_patents import readable_patents
 from claimscope.errors import InputError
-
-if TYPE_CHECKING:
-    from claimscope.records import Patent
 
 
 def register(app: typer.Typer, train: typer.Typer, evaluate: typer.Typer) -> None:
@@ -77,7 +74,7 @@ def evaluate_novelty(
     if pairs:
         sets["pairs"] = list(cases.amended_cases(cases.read_pairs(pairs)))
     if filed and granted:
-        joined = cases.pair_dumps(_patents(filed), _patents(granted))
+        joined = cases.pair_dumps(readable_patents([filed]), readable_patents([granted]))
         sets["dumps, approximate"] = list(cases.amended_cases(joined))
     first_claims = [case.claims[0] for found in sets.values() for case in found]
     if data:
@@ -97,14 +94,3 @@ def evaluate_novelty(
             " and, for dumps, the same application numbers."
         )
     typer.echo(as_table(figures))
-
-
-def _patents(path: Path) -> Iterator["Patent"]:
-    from claimscope.indexer.readers import read
-    from claimscope.records import Patent
-
-    for item in read([path]):
-        if isinstance(item, Patent):
-            yield item
-        else:
-            typer.echo(f"Skipped {item}", err=True)

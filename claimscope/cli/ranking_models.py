@@ -2,15 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeGuard
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import claimscope
 from claimscope.cli.options import Data, Location, Out, Seed
+from claimscope.cli.readable_patents import readable_patents
 from claimscope.errors import InputError
 from claimscope.evaluation.figures import as_table
-from claimscope.records import Mode, Patent, Query
+from claimscope.records import Mode, Query
 
 if TYPE_CHECKING:
     from claimscope.evaluation.retrieval import Qrels
@@ -28,7 +29,7 @@ MostTopics = Annotated[
 
 
 def train_words(data: Data, out: Out, seed: Seed = 0) -> None:
-    """word2vec on the patent text. The taggers read these vectors, so retrain them afterwards."""
+    """word2vec on the patent text, for `train tdv`, `train sections` and `train embeddings`."""
     from claimscope.evaluation.datasets import bulk_patents
     from claimscope.training.words import train_word_vectors
 
@@ -52,25 +53,18 @@ def train_embeddings(
     """Adapt the passage encoder to your patents, or rebuild the shipped one. Needs no qrels."""
     from claimscope.analyzers.encoders import shipped_encoder
     from claimscope.evaluation.datasets import bulk_patents
-    from claimscope.indexer.readers import read
     from claimscope.models.word_vectors import patent_word_vectors
     from claimscope.training.encoder import corpus_of, train_encoder
 
     if paths:
         base = shipped_encoder().table
-        corpus = corpus_of(filter(_readable, read(paths)), seed, base)
+        corpus = corpus_of(readable_patents(paths), seed, base)
     elif data:
         base, corpus = None, corpus_of(bulk_patents(data), seed)
     else:
         raise InputError("Give the patent files to adapt to, or --data.")
     train_encoder(corpus, patent_word_vectors(), seed, base).save(out / "encoder")
     print(f"Saved. Use it with: claimscope index PATH... --encoder {out}", file=sys.stderr)
-
-
-def _readable(item: object) -> TypeGuard[Patent]:
-    if not isinstance(item, Patent):
-        print(f"Failed: {item}", file=sys.stderr)
-    return isinstance(item, Patent)
 
 
 def train_ranker(

@@ -1,7 +1,6 @@
 """Labelled claims: the thesis's gold patents, and the project's model-labelled US claims."""
 
 import re
-from importlib.resources import files
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -11,7 +10,7 @@ from claimscope.analyzers.claim_references import find_references
 from claimscope.analyzers.claim_text import ClaimText
 from claimscope.analyzers.segment_marks import MarkedClaim, mark
 from claimscope.errors import InputError
-from claimscope.evaluation.datasets import bulk_patents
+from claimscope.evaluation.datasets import bulk_patents, patents_numbered, read_labels
 from claimscope.records import Span
 
 Split = Literal["train", "test"]
@@ -91,18 +90,11 @@ def _outermost(spans: list[Span]) -> list[Span]:
 
 def model_labelled(data: Path) -> dict[Split, list[LabelledClaim]]:
     """The labels are offsets; the text comes from the data folder's patents."""
-    lines = (files(__package__) / "labels" / "claims.jsonl").read_bytes()
-    rows = msgspec.json.Decoder(_Labels).decode_lines(lines)
-    wanted = {row.publication_number for row in rows}
-    texts = {
-        patent.publication_number: patent.claims
-        for patent in bulk_patents(data)
-        if patent.publication_number in wanted
-    }
-    if missing := sorted(wanted - texts.keys()):
-        raise InputError(f"{data}/patents lacks {missing[0]}. Give the full folder with --data.")
+    rows = read_labels("claims", _Labels)
+    patent_of = patents_numbered(bulk_patents(data), {row.publication_number for row in rows})
     splits: dict[Split, list[LabelledClaim]] = {"train": [], "test": []}
     for row in rows:
-        text, spans = texts[row.publication_number][row.place], [Span(*s) for s in row.spans]
+        text = patent_of[row.publication_number].claims[row.place]
+        spans = [Span(*span) for span in row.spans]
         splits[row.split].append(LabelledClaim(row.publication_number, text, spans, []))
     return splits

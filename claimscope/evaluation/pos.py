@@ -12,9 +12,8 @@ import msgspec
 
 from claimscope.analyzers.pos import tag
 from claimscope.analyzers.tokens import tokenize
-from claimscope.evaluation.datasets import bulk_patents
+from claimscope.evaluation.datasets import bulk_patents, data_file, patents_numbered, read_labels
 from claimscope.evaluation.figures import Figure
-from claimscope.evaluation.term_sets import data_file, patents_numbered, read_labels
 from claimscope.records import Patent
 
 

@@ -11,6 +11,7 @@ from scipy.stats import rankdata, spearmanr
 
 from claimscope.analyzers import tdv
 from claimscope.analyzers.tdv_space import content_words
+from claimscope.analyzers.vectors import unit
 from claimscope.analyzers.words import stems
 from claimscope.evaluation.figures import Figure
 from claimscope.models.word_vectors import patent_word_vectors
@@ -108,7 +109,7 @@ def pair_features(pairs: Sequence[Pair], signed: bool = True) -> Floats:
 def _mean_vectors(texts: Sequence[str]) -> Floats:
     words = patent_word_vectors()
     sums = np.array([words.vectors[words.rows(content_words(t))].sum(axis=0) for t in texts])
-    return sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-9)
+    return unit(sums).astype(np.float64)
 
 
 def _direct_links(pair: Pair) -> list[float]:

@@ -1,16 +1,13 @@
 """Texts with their multi-word terms marked."""
 
 from collections.abc import Iterable
-from importlib.resources import files
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import msgspec
 
-from claimscope.errors import InputError
+from claimscope.evaluation.datasets import data_file, patents_numbered, read_labels
 from claimscope.records import Patent
-
-Line = TypeVar("Line")
 
 
 class Marked(NamedTuple):
@@ -65,7 +62,7 @@ def other_fields(patents: Iterable[Patent], split: str) -> list[Marked]:
         patent = patent_of[labelled.publication_number]
         for sentence in labelled.sentences:
             whole = patent.abstract if sentence.claim is None else patent.claims[sentence.claim]
-            text = (whole or "")[sentence.start : sentence.end]
+            text = whole[sentence.start : sentence.end]
             terms = [(a - sentence.start, b - sentence.start) for a, b in sentence.terms]
             marked.append(Marked(patent.publication_number, text, terms))
     return marked
@@ -73,24 +70,3 @@ def other_fields(patents: Iterable[Patent], split: str) -> list[Marked]:
 
 def labelled_numbers() -> set[str]:
     return {patent.publication_number for patent in read_labels("terms", _Labelled)}
-
-
-def read_labels(name: str, line: type[Line]) -> list[Line]:
-    content = (files(__package__) / "labels" / f"{name}.jsonl").read_bytes()
-    return msgspec.json.Decoder(line).decode_lines(content)
-
-
-def patents_numbered(patents: Iterable[Patent], numbers: set[str]) -> dict[str, Patent]:
-    found = {p.publication_number: p for p in patents if p.publication_number in numbers}
-    if missing := numbers - found.keys():
-        raise InputError(
-            f"The data folder lacks {len(missing)} labelled patents, such as {min(missing)}. "
-            "Give a folder with all of patents/us-*.jsonl.xz."
-        )
-    return found
-
-
-def data_file(data: Path, name: str) -> Path:
-    if not (data / name).is_file():
-        raise InputError(f"{data} has no {name}. Give the data folder with --data.")
-    return data / name

@@ -13,11 +13,9 @@ _TINY = 1e-30
 class CRF(nn.Module):
     """`allowed[a, b]`: may b follow a? The last row and column are a sequence's start and end."""
 
-    def __init__(self, labels: int, allowed: NDArray[np.bool_] | None = None) -> None:
+    def __init__(self, allowed: NDArray[np.bool_]) -> None:
         super().__init__()
-        if allowed is None:
-            allowed = np.ones((labels + 1, labels + 1), np.bool_)
-        self.weights = nn.Parameter(torch.zeros(labels + 1, labels + 1))
+        self.weights = nn.Parameter(torch.zeros(allowed.shape))
         self.register_buffer("forbidden", torch.from_numpy(~allowed))
 
     def transitions(self) -> NDArray[np.float32]:

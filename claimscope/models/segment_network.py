@@ -37,7 +37,7 @@ class SegmentNetwork(nn.Module):
         self.output = nn.Sequential(
             nn.Linear(2 * _HIDDEN, 2 * _HIDDEN), nn.ReLU(), nn.Linear(2 * _HIDDEN, tags)
         )
-        self.crf = CRF(tags, allowed)
+        self.crf = CRF(allowed)
 
     def forward(self, lexicon: Lexicon, tokens: Tensor, upper: Tensor, lengths: Tensor) -> Tensor:
         """Tag scores for right-padded `tokens`; `upper` holds their tags of the level above."""

@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from claimscope.models.arrays import mapped_array, save_arrays
+
 Floats = NDArray[np.float32]
 _ARRAYS = ("keys", "vectors", "columns")
 
@@ -33,13 +35,11 @@ class StemTable:
         return self.vectors[places] * self.columns[0][places, None]
 
     def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name in _ARRAYS:
-            np.save(folder / f"{name}.npy", getattr(self, name))
+        save_arrays(folder, {name: getattr(self, name) for name in _ARRAYS})
 
     @classmethod
     def load(cls, folder: Path) -> "StemTable":
-        return cls(*(np.asarray(np.load(folder / f"{n}.npy", mmap_mode="r")) for n in _ARRAYS))
+        return cls(*(mapped_array(folder, name) for name in _ARRAYS))
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()

@@ -1,7 +1,6 @@
 """Running a trained word tagger. `tagger_network` defines what the two ONNX graphs compute."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -9,9 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from claimscope.models import weights
 from claimscope.models.sessions import cpu_session
-from claimscope.models.word_vectors import WordVectors, word_key
+from claimscope.models.word_vectors import WordVectors, shipped_word_vectors, word_key
 
 Priors = Callable[[Sequence[str]], NDArray[np.float32]]
 
@@ -21,17 +19,6 @@ SPELLING_HEAD = 6
 GAP = 4
 MAX_CACHED_WORDS = 30_000
 TOKENS_A_RUN = 4096
-
-
-@cache
-def shipped_word_vectors() -> WordVectors:
-    """Always the shipped ones, since a user's own lie in another space.
-
-    They stay on disk as int8: a query reads a few rows, and converting all would slow its start.
-    """
-    folder = weights.SHIPPED / "words"
-    words = (folder / "words.txt").read_text(encoding="utf-8").split("\n")
-    return WordVectors(words, np.load(folder / "vectors.npy", mmap_mode="r"))
 
 
 class WordInputs:

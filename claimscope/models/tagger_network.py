@@ -119,7 +119,7 @@ class TaggerNetwork(nn.Module):
         labels = len(allowed) - 1
         self.words = words
         self.context = (Convolutions if design.dilations else BiLstm)(design, labels)
-        self.crf = CRF(labels, allowed)
+        self.crf = CRF(allowed)
 
     def forward(self, inputs: dict[str, Tensor], tokens: Tensor, mask: Tensor) -> Tensor:
         """`inputs` describes a batch's distinct words, and `tokens` indexes them."""

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from claimscope.models import weights
+from claimscope.models.arrays import mapped_array, save_arrays
 
 UNKNOWN = 0
 _DIGITS_TO_ZERO = str.maketrans("123456789", "000000000")
@@ -29,14 +30,26 @@ class WordVectors:
         return np.array([self.row_of.get(word_key(word), UNKNOWN) for word in words], np.int64)
 
     def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
+        save_arrays(folder, {"vectors": np.rint(self.vectors * 127).astype(np.int8)})
         (folder / "words.txt").write_text("\n".join(self.words), encoding="utf-8")
-        np.save(folder / "vectors.npy", np.rint(self.vectors * 127).astype(np.int8))
 
     @classmethod
     def load(cls, folder: Path) -> "WordVectors":
-        words = (folder / "words.txt").read_text(encoding="utf-8").split("\n")
-        return cls(words, np.load(folder / "vectors.npy") * np.float32(1 / 127))
+        return cls(_read_words(folder), mapped_array(folder, "vectors") * np.float32(1 / 127))
+
+
+def _read_words(folder: Path) -> list[str]:
+    return (folder / "words.txt").read_text(encoding="utf-8").split("\n")
+
+
+@cache
+def shipped_word_vectors() -> WordVectors:
+    """For the taggers: always the shipped ones, since a user's own lie in another space.
+
+    They stay on disk as int8: a query reads a few rows, and converting all would slow its start.
+    """
+    folder = weights.SHIPPED / "words"
+    return WordVectors(_read_words(folder), mapped_array(folder, "vectors"))
 
 
 @cache

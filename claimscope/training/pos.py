@@ -9,8 +9,8 @@ from claimscope.analyzers.pos import TAGS
 from claimscope.analyzers.pos_priors import dictionary_priors
 from claimscope.evaluation.datasets import bulk_patents
 from claimscope.evaluation.pos import Tagged, tagged_claims, treebank
-from claimscope.models.tagger import shipped_word_vectors
 from claimscope.models.tagger_network import Design
+from claimscope.models.word_vectors import shipped_word_vectors
 from claimscope.training.tagger import Example, Knowledge, Trainer
 from claimscope.training.usage import usage_profiles
 

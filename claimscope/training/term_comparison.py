@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from claimscope.evaluation.pos import treebank
-from claimscope.models.tagger import shipped_word_vectors
 from claimscope.models.tagger_network import Design
+from claimscope.models.word_vectors import shipped_word_vectors
 from claimscope.records import Patent
 from claimscope.training.lexicon.dictionaries import read_wiktionaries, wiktionaries_in
 from claimscope.training.tagger import Knowledge, Trainer

@@ -8,8 +8,9 @@ from pathlib import Path
 from claimscope.analyzers.terms_decoding import ALLOWED
 from claimscope.evaluation.datasets import bulk_patents
 from claimscope.evaluation.term_sets import labelled_numbers, other_fields, thin_film_heads
-from claimscope.models.tagger import Tagger, shipped_word_vectors
+from claimscope.models.tagger import Tagger
 from claimscope.models.tagger_network import Design
+from claimscope.models.word_vectors import shipped_word_vectors
 from claimscope.records import Patent
 from claimscope.training.tagger import Example, Knowledge, Trainer
 from claimscope.training.term_examples import as_example, varied

@@ -22,7 +22,7 @@ def usage_profiles(patents: Iterable[Patent], vectors: WordVectors) -> NDArray[n
     """A row for each row of `vectors`: principal components of its neighbours' root shares."""
     counts = np.zeros((len(vectors.words), 2 * NEIGHBOURS), np.float32)
     for patent in patents:
-        text = " ".join([patent.abstract or "", *patent.claims[:20], *patent.description])
+        text = " ".join([patent.abstract, *patent.claims[:20], *patent.description])
         keys = TOKEN.findall(word_key(text[:MAX_CHARACTERS]))
         rows = np.array([vectors.row_of.get(key, UNKNOWN) for key in keys], np.int64)
         columns = np.where(rows < NEIGHBOURS, rows, UNKNOWN)

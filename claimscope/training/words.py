@@ -12,11 +12,12 @@ from claimscope.models.word_vectors import WordVectors, word_key
 
 DIMENSIONS = 128
 VOCABULARY = 40_000
+EPOCHS = 3
 # A few chemistry descriptions would otherwise make up much of the corpus.
 MAX_CHARACTERS = 50_000
 
 
-def train_word_vectors(texts: Iterable[str], seed: int = 0, epochs: int = 3) -> WordVectors:
+def train_word_vectors(texts: Iterable[str], seed: int) -> WordVectors:
     """Each text is one document. gensim's threads make runs with one seed differ slightly."""
     with tempfile.NamedTemporaryFile("w", encoding="utf-8") as corpus:
         for text in texts:
@@ -31,7 +32,7 @@ def train_word_vectors(texts: Iterable[str], seed: int = 0, epochs: int = 3) -> 
             sample=1e-4,
             min_count=5,
             max_final_vocab=VOCABULARY,
-            epochs=epochs,
+            epochs=EPOCHS,
             seed=seed,
             workers=os.cpu_count() or 1,
         )

@@ -112,12 +112,11 @@ def test_part_of_speech_selects_senses():
     assert tdv.similarity("spring", "jump", "VERB") > tdv.similarity("spring", "jump", "NOUN") + 0.1
     assert tdv.word_links("valve", "ADV") == tdv.word_links("valve")
     assert set(tdv.parts_of_speech("Springs")) == {"NOUN", "VERB"}
-    assert tdv.parts_of_speech("zorblax") == tdv.link_types("zorblax") == []
+    assert tdv.parts_of_speech("zorblax") == []
 
 
 def test_an_explanation_names_the_type_of_link_on_each_side():
     assert tdv.explain("screw", "fastener")[0][0] == "hypernym/synonym:fastener"
-    assert "hypernym" in tdv.link_types("screw")
 
 
 def test_an_unknown_word_links_to_its_morphemes():

@@ -40,7 +40,7 @@ def test_crf_loss_is_the_negative_log_likelihood_over_all_allowed_paths():
     torch.manual_seed(0)
     allowed = np.ones((LABELS + 1, LABELS + 1), bool)
     allowed[0, 1] = allowed[1, -1] = False
-    crf = CRF(LABELS, allowed)
+    crf = CRF(allowed)
     torch.nn.init.normal_(crf.weights)
     scores = 3 * torch.randn(2, 4, LABELS)
     labels = torch.tensor([[1, 0, 2, 0], [2, 2, 0, 1]])

@@ -15,8 +15,9 @@ from claimscope.cli.main import build_app
 from claimscope.errors import InputError
 from claimscope.evaluation import term_sets
 from claimscope.evaluation.term_sets import Marked
-from claimscope.models.tagger import Tagger, shipped_word_vectors
+from claimscope.models.tagger import Tagger
 from claimscope.models.tagger_network import Design
+from claimscope.models.word_vectors import shipped_word_vectors
 from claimscope.training.tagger import Knowledge
 from claimscope.training.term_examples import as_example, varied
 from claimscope.training.terms import fit_on_labels

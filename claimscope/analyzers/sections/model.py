@@ -17,7 +17,7 @@ from claimscope.analyzers.sections.numbering import claim_run
 from claimscope.analyzers.sections.sentences import PARAGRAPH_NUMBER, Sentence
 from claimscope.analyzers.sections.term_order import Rows, TermOrder, sentence_vectors
 from claimscope.models import weights
-from claimscope.models.word_vectors import WordVectors
+from claimscope.models.word_vectors import WordVectors, word_key
 
 # "shipped" has TOP vectors and features; "top" is the paper's design, "mean" its baseline.
 DESIGNS = ("shipped", "top", "mean")
@@ -26,7 +26,6 @@ COLUMNS = 3 * len(LABELS)
 # Sentence vectors are short, so they would otherwise count for little beside the features.
 VECTOR_SCALE = 4
 _WORD = re.compile(r"[^\W\d_]+|0+")
-_DIGITS_TO_ZERO = str.maketrans("123456789", "000000000")
 
 
 class Encoded(NamedTuple):
@@ -54,7 +53,7 @@ class Perceptron(NamedTuple):
 def sentence_words(sentence: Sentence) -> list[str]:
     number = PARAGRAPH_NUMBER.match(sentence.text)
     text = sentence.text[number.end() :] if number else sentence.text
-    return _WORD.findall(text.lower().translate(_DIGITS_TO_ZERO)) or ["?"]
+    return _WORD.findall(word_key(text)) or ["?"]
 
 
 def described(

@@ -147,8 +147,8 @@ def train_morphology(
     wiktionary: Iterable[Sense],
     wordnet: Iterable[Sense],
     folder: Path,
-    seed: int = 0,
-    epochs: int = 6,
+    seed: int,
+    epochs: int,
 ) -> None:
     examples, edits = edit_examples(wiktionary_segmentations(data, wiktionary))
     if len(examples) < FEWEST_WORDS:
