@@ -26,6 +26,7 @@ from claimscope.dates import FIRST_DAY, IN_ORDER, LAST_DAY
 from claimscope.errors import InputError, LimitError
 from claimscope.records import DateField
 from claimscope.search_api import field_values
+from claimscope.search_api.boolean_slips import refuse_slips
 from claimscope.search_api.boolean_syntax import Node, syntax_tree
 from claimscope.search_api.boolean_tokens import FIELDS, Token
 
@@ -34,12 +35,14 @@ MAX_WORDS = 500
 MAX_WORDS_IN_PROXIMITY = 100
 
 _RANGE = re.compile(r"\[\s*(\S+)\s+to\s+(\S+)\s*\]|(.*?)\.\.(.*)", re.IGNORECASE)
+_CLASS_SYMBOL = re.compile(r"[a-hy]\d\d[a-z] *\d{1,4}/", re.IGNORECASE)
 _TEXT_FIELDS = set(get_args(TextField))
 
 
 def parse_boolean(query: str) -> Condition:
     if len(query) > MAX_CHARACTERS:
         raise LimitError(f"A Boolean query may have {MAX_CHARACTERS:,} characters. Shorten it.")
+    refuse_slips(query)
     condition = _condition(syntax_tree(query), None)
     if _word_count(condition) > MAX_WORDS:
         raise LimitError(f"A Boolean query may have {MAX_WORDS} words. Shorten it.")
@@ -88,8 +91,8 @@ def _value(token: Token, field: Token | None) -> Condition:
         # A comma lists values, except inside a number such as US 6,836,899.
         values = re.split(r",(?!\d)", text)
         return Keyword(name, tuple(field_values.keyword(name, value) for value in values))
-    if token.kind == "word" and re.search(r"~\d*$|\^\d", text):
-        raise InputError("~ and ^ are not operators here. For proximity write a NEAR3 b.")
+    if token.kind == "word" and _CLASS_SYMBOL.match(text):
+        raise InputError("A class needs its field, as in cpc:(A61B 8/06 OR A61B 8/12).")
     words = field_values.person(text) if fields == ("inventor",) else field_values.phrase(text)
     return Text(cast(tuple[TextField, ...], fields), words)
 

@@ -13,8 +13,9 @@ FIELDS = {
     for meaning, _, codes in (line.partition(":") for line in _LINES)
     for code in codes.split()
 }
-_CODE = "|".join(FIELDS)
+FIELD_CODE = "|".join(FIELDS)
 _QUOTES = '"“”„'
+PHRASE = f"[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]"
 _ENDS = rf"(?=[\s()|{_QUOTES}]|$)"
 _SUFFIX = r"\.[a-z]{2,11}(?:,[a-z]{2,11}){0,9}\." + _ENDS
 # A61B 8/06 and US6836899 B1 are one value each, despite the space.
@@ -26,7 +27,7 @@ _TOKEN = re.compile(
             "space": r"\s+",
             "open": r"\(",
             "close": r"\)",
-            "phrase": f"[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]",
+            "phrase": PHRASE,
             "unclosed": f"[{_QUOTES}]",
             "or": rf"or{_ENDS}|\|\|?",
             "and": rf"(?:and|&&?){_ENDS}",
@@ -35,10 +36,11 @@ _TOKEN = re.compile(
             "not": rf"(?:and)?not{_ENDS}|(?<![^\s(])-(?=[^\s\d)])",
             "prefix": r"@?[a-z_]{2,20}(?:,[a-z_]{2,20}){0,9}\s{0,3}(?:[<>]=?|[:=])"
             # A slash also joins ordinary words (in/out), so only a capital code goes before one.
-            rf"|(?-i:(?:{_CODE.upper()})/(?!OUT\b))",
+            rf"|(?-i:(?:{FIELD_CODE.upper()})/(?!OUT\b))",
             "suffix": _SUFFIX,
             "range": r"\[[^\[\]]{0,80}\]",
-            "word": rf"(?:{_BEFORE_SPACE})?(?:(?!{_SUFFIX})[^\s()|{_QUOTES}])+",
+            "word": rf"(?:{_BEFORE_SPACE})?"
+            rf"(?:,(?:{_BEFORE_SPACE})|(?!{_SUFFIX})[^\s()|{_QUOTES}])+",
         }.items()
     ),
     re.IGNORECASE,

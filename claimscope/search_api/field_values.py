@@ -1,6 +1,7 @@
 """Turns the values that people type into those that the stores index."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import reduce
 from itertools import product
@@ -82,7 +83,7 @@ def _class(field: KeywordField, text: str) -> str:
 
 
 def _words(text: str) -> list[Positional]:
-    patterns = _PATTERN.findall(text.lower())
+    patterns = _PATTERN.findall(unicodedata.normalize("NFC", text).lower())
     if not patterns:
         raise InputError(f'"{text[:40]}" has no letter or digit to search for. Remove it.')
     if len(patterns) > MAX_PHRASE_WORDS:

@@ -38,6 +38,8 @@ def test_precedence():
         ["ta:(a b)", "(a b).ti,ab.", "title,abstract:(a b)"],
         ["conn*", "conn$", "CONN**"],
         ['cpc:"A61B 8/06"', "cpc:A61B 8/06", "a61b8/06.cpc.", "CPC=(A61B 008/06)"],
+        ["cpc:(A61B 8/06 OR A61B 8/12)", "cpc:A61B 8/06,A61B 8/12"],
+        ["in:Müller", "in:Mu\u0308ller"],
         ["ipc:A61B8", "ipc:A61B8/*", "A61B8/$.ipc.", "ipc:A61B8/00/low", "ipc:A61B 8"],
         ["pd:2001", "pd=2001..2001", "@PD=2001", "published:[2001-01-01 TO 2001-12]"],
         ["pd>=2001", '@pd>="20010101"', "pd:2001..", "pd:[2001 TO *]"],
@@ -60,6 +62,19 @@ def test_words_that_only_resemble_operators_are_words():
         "adjust",
         "nothing",
     ]
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("about ADJ 5 ADJ mm", "about 5 mm"),
+        ('claim NEAR 5 OR a NEAR "5" b', "claim 5 a 5 b"),
+        ("\"Na+\" 50% 5'-end o'brien", "na 50 5 end o brien"),
+        ("Al/Ti w/o 3D G12D", "al ti w o 3d g12d"),
+    ],
+)
+def test_words_that_only_resemble_other_tools_syntax_are_words(query, words):
+    assert words_of(query) == words.split()
 
 
 @pytest.mark.parametrize(
@@ -86,6 +101,22 @@ def test_words_that_only_resemble_operators_are_words():
         ("a ‸*", "needs a letter"),
         ("a ‸%", "no letter or digit"),
         ('"a b"‸~5', "NEAR3"),
+        ("pump ‸NEAR 5 valve", "joined to its operator"),
+        ("pump ‸adj(2) (a OR b)", "joined to its operator"),
+        ("pump ‸w/s valve", "not an operator"),
+        ("pump ‸/5 valve", "not an operator"),
+        ("pump ‸(3A) valve", "not an operator"),
+        ("pump ‸and/or valve", "not an operator"),
+        ("ti:‸connect+ AND shaft", "wildcards"),
+        ("‸col#r", "wildcards"),
+        ("ti:‸-pump", "NOT"),
+        ("a ‸'heat sink'", "double quotation marks"),
+        ("a ‸[b OR c]", "parentheses"),
+        ("(a OR b)‸.ti,ab", "write a field"),
+        ("‸pump/TI/AB", "write a field"),
+        ('‸ti any "pump valve"', "write a field"),
+        ("pd:‸2001 TO 2003", "write a range"),
+        ("cpc:A61B8/06 OR ‸A61B8/12", "needs its field"),
         ("cpc:‸pump", "not a symbol of the CPC"),
         ("cpc:‸A61B8/0*", "whole main group"),
         ("pd<‸2001-13-01", "not a date"),
