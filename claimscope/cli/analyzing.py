@@ -1,5 +1,6 @@
 """The `analyze` command."""
 
+import os
 from typing import Annotated, Literal
 
 import typer
@@ -36,6 +37,8 @@ def analyze(
 
     if [bool(paths), text is not None, compare is not None].count(True) != 1:
         raise InputError("Give files to analyze, or --text CLAIM, or --compare TERM TERM.")
+    if any(len(path.split()) > 5 and not os.path.exists(path) for path in paths or []):
+        raise InputError('There is no such file. To analyze a claim, write --text "CLAIM".')
     if compare:
         analysis_formats.write_comparison(*compare, as_json=output_format == "json")
         return

@@ -13,7 +13,7 @@ from claimscope.errors import InputError
 from claimscope.records import Query
 
 
-@with_query
+@with_query()
 def chart(
     query: Query,
     location: Location,
@@ -41,12 +41,13 @@ def chart(
 ) -> None:
     """Chart a claim's elements against references, with quotes and gaps."""
     from claimscope.search_api import exports
+    from claimscope.search_api.queries import listed_numbers
 
     chosen = exports.format_named(output_format or (out.suffix or out.name if out else "table"))
     if chosen in ("xlsx", "docx") and not out and sys.stdout.isatty():
         raise InputError(f"A terminal cannot show {chosen}. Add --out chart.{chosen}")
     with claimscope.open(location) as index:
-        found = index.chart(query, references or [])
+        found = index.chart(query, listed_numbers(references or []))
     content = exports.export(found, chosen)
     if out:
         out.write_bytes(content)

@@ -21,7 +21,7 @@ def write(
 ) -> None:
     """JSON is one list of hits, or for a batch a line a topic with `id` and `hits`."""
     if output_format == "csv":
-        csv.writer(sys.stdout, lineterminator="\n").writerows(_rows(results, batch))
+        csv.writer(sys.stdout, lineterminator="\n").writerows(_rows(results, batch, elements))
         return
     for topic, hits in results:
         if output_format == "trec":
@@ -36,15 +36,18 @@ def write(
             typer.echo("\n".join([f"Topic {topic}"] * batch + list(hits_text(hits, elements))))
 
 
-def _rows(results: Results, batch: bool) -> Iterator[list[object]]:
+def _rows(
+    results: Results, batch: bool, elements: Sequence[QueryElement]
+) -> Iterator[list[object]]:
     """A row a hit. `chart --format csv` has a row for each quote."""
+    from claimscope.cli.hit_text import labelled
     from claimscope.search_api.exports.to_csv import inert
-    from claimscope.search_api.exports.wording import is_gap, label
+    from claimscope.search_api.exports.wording import is_gap
 
     yield [*["topic"] * batch, *_HIT_COLUMNS, "assignees", "family_members", "elements_met", "gaps"]
     for topic, hits in results:
         for hit in hits:
-            gaps = [label(place) for place, cell in enumerate(hit.evidence) if is_gap(cell)]
+            gaps = [name for name, cell in labelled(hit, elements) if is_gap(cell)]
             cells = [
                 *[topic] * batch,
                 *(getattr(hit, column) for column in _HIT_COLUMNS),

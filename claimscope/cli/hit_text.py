@@ -13,12 +13,15 @@ from claimscope.search_api.exports.wording import date_flag, is_gap, label, prin
 _DATE_NAMES = {"priority": "priority", "filing": "filed", "publication": "published"}
 
 
-def hits_text(hits: Sequence[Hit], elements: Sequence[QueryElement] = ()) -> Iterator[str]:
+def labelled(hit: Hit, elements: Sequence[QueryElement]) -> Iterator[tuple[str, Evidence]]:
     """Given the query's edited `elements`, the rest keep their numbers when one is dropped."""
-    cells = hits[0].evidence if hits else []
-    places = [i for i, e in enumerate(elements) if e.searched] or range(len(cells))
-    for place, cell in zip(places, cells, strict=False):
-        yield _wrapped(cell.element, f"{label(place):<4}")
+    places = [i for i, e in enumerate(elements) if e.searched] or range(len(hit.evidence))
+    return zip(map(label, places), hit.evidence, strict=False)
+
+
+def hits_text(hits: Sequence[Hit], elements: Sequence[QueryElement]) -> Iterator[str]:
+    for name, cell in labelled(hits[0], elements):
+        yield _wrapped(cell.element, f"{name:<4}")
     for hit in hits:
         yield "\n" + _heading(hit.rank, hit.publication_number, hit.score, hit.title)
         dates = ((_DATE_NAMES[field], getattr(hit, f"{field}_date")) for field in IN_ORDER)
@@ -28,7 +31,7 @@ def hits_text(hits: Sequence[Hit], elements: Sequence[QueryElement] = ()) -> Ite
             yield _wrapped(" | ".join(facts), " " * 4)
         if date_flag(hit):
             yield typer.style(_wrapped(f"{date_flag(hit)}. {hit.note}", "  ! "), fg="yellow")
-        yield from map(_evidence, places, hit.evidence)
+        yield from (_evidence(name, cell) for name, cell in labelled(hit, elements))
 
 
 def claim_hits_text(hits: Sequence[ClaimHit]) -> Iterator[str]:
@@ -38,7 +41,7 @@ def claim_hits_text(hits: Sequence[ClaimHit]) -> Iterator[str]:
         yield _heading(hit.rank, name, hit.score, hit.title)
         for place, cell in enumerate(hit.evidence):
             yield _wrapped(cell.element, f"    {label(place):<4}")
-            yield _evidence(None, cell)
+            yield _evidence("", cell)
         yield ""
 
 
@@ -46,8 +49,7 @@ def _heading(rank: int, name: str, score: float, title: str) -> str:
     return typer.style(f"{rank:>2}. {name}  {score:.2f}  {_one_line(title)}", bold=True)
 
 
-def _evidence(place: int | None, cell: Evidence) -> str:
-    name = "" if place is None else label(place)
+def _evidence(name: str, cell: Evidence) -> str:
     lead = f"    {name:<4}{strength(cell.score)} {'gap' if is_gap(cell) else 'met'}  "
     if cell.passage is None:
         return typer.style(lead.rstrip(), dim=True)

@@ -32,6 +32,7 @@ def _group(purpose: str) -> typer.Typer:
         help=purpose,
         no_args_is_help=True,
         add_completion=False,
+        context_settings={"help_option_names": ["--help", "-h"]},
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )

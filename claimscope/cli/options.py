@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -41,6 +42,8 @@ def typed_text(argument: str) -> str:
     """A text given as an argument, or for `-` on stdin."""
     if "." in argument and os.path.isfile(argument):
         raise InputError(f"{argument} is a file. To use the text in it, write: - < {argument}")
+    if re.fullmatch(r"\S+\.(?:txt|docx?|pdf|jsonl?|xml)", argument, re.IGNORECASE):
+        raise InputError(f"There is no file {argument}. To use a file's text, write: - < FILE")
     if argument != "-" and argument.isascii():
         return argument
     from claimscope.indexer.readers.decoding import decoded

@@ -1,12 +1,9 @@
 """A patent laid out for a terminal."""
 
-import re
 from itertools import zip_longest
 
 from claimscope.records import Patent
-
-# A patent's text must not be able to steer the terminal.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+from claimscope.search_api.exports.wording import printable
 
 
 def patent_text(patent: Patent) -> str:
@@ -37,4 +34,4 @@ def patent_text(patent: Patent) -> str:
     blocks = ["\n".join(head + [f"{name}: {value}" for name, value in facts.items() if value])]
     for name, texts in sections.items():
         blocks += [name.upper(), *texts] if texts else []
-    return _CONTROL.sub(" ", "\n\n".join(blocks))
+    return printable("\n\n".join(blocks))

@@ -3,7 +3,8 @@
 import functools
 import inspect
 import json
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Collection
 from typing import Annotated, Any
 
 import typer
@@ -18,6 +19,7 @@ def _many(name: str, metavar: str, purpose: str) -> Any:
 
 
 Words = list[str] | None
+Command = Callable[..., None]
 
 
 def _query(
@@ -82,8 +84,11 @@ def _query(
 ) -> Query:
     from claimscope.search_api.queries import as_query
 
-    if before is not None and not before.strip():
-        raise InputError("--before is empty. Give a date, or leave the option out.")
+    # An unset shell variable must not pass as no limit.
+    dates = {"before": before, "published": published, "filed": filed, "priority": priority}
+    for name, given in dates.items():
+        if given is not None and not given.strip(". "):
+            raise InputError(f"--{name} is empty. Give a date, or leave the option out.")
     ranges: dict[DateField, str | None] = {
         "publication": published,
         "filing": filed,
@@ -127,6 +132,8 @@ def _query(
 
 def _date_range(field: DateField, given: str) -> DateRange:
     start, dots, end = given.partition("..")
+    if len(re.findall(r"\d{4,}", start)) > 1:
+        raise InputError(f'Write "{given}" as FROM..TO, such as 2001..2005-06.')
     return DateRange(field, start or None, (end or None) if dots else start)
 
 
@@ -137,19 +144,22 @@ def _json(text: str) -> dict[str, object]:
         raise InputError(f"--dsl is not valid JSON: {error}.") from None
 
 
-def with_query(command: Callable[..., None]) -> Callable[..., None]:
+def with_query(without: Collection[str] = ()) -> Callable[[Command], Command]:
     """Gives a command these options in place of its `query` parameter. It needs a `location`."""
-    shared = dict(inspect.signature(_query).parameters)
-    del shared["location"], shared["many"]
-    own = [p for p in inspect.signature(command).parameters.values() if p.name != "query"]
+    hidden = {"location", "many", *without}
+    shared = [p for p in inspect.signature(_query).parameters.values() if p.name not in hidden]
 
-    @functools.wraps(command)
-    def run(**given: Any) -> None:
-        options = {name: given.pop(name) for name in shared}
-        many = bool(given.get("topics"))
-        command(query=_query(**options, location=given["location"], many=many), **given)
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(**given: Any) -> None:
+            options = {p.name: given.pop(p.name) for p in shared}
+            many = bool(given.get("topics"))
+            command(query=_query(**options, location=given["location"], many=many), **given)
 
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values())]
-    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {p.name: p.annotation for p in parameters}
-    return run
+        own = [p for p in inspect.signature(command).parameters.values() if p.name != "query"]
+        parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared)]
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {p.name: p.annotation for p in parameters}
+        return run
+
+    return decorate

@@ -15,8 +15,10 @@ from claimscope.cli.query_options import with_query
 from claimscope.errors import ClaimscopeError, InputError
 from claimscope.records import Hit, Query
 
+NO_HITS = "No patent matches. Loosen the date or the filters."
 
-@with_query
+
+@with_query()
 def search(
     query: Query,
     location: Location,
@@ -44,7 +46,7 @@ def search(
         hits = index.search(query)
     hit_formats.write([("1", hits)], chosen, batch=False, elements=query.elements)
     if not hits:
-        print("No patent matches. Loosen the date or the filters.", file=sys.stderr)
+        print(NO_HITS, file=sys.stderr)
 
 
 def _batch(
@@ -63,7 +65,13 @@ def _batch(
             yield topic.id, answer
 
 
-@with_query
+# The elements are the patents' own, and one ranking applies.
+@with_query(
+    without=(
+        *("patent", "claim", "element", "weight", "require", "drop"),
+        *("mode", "hide_cited", "no_collapse"),
+    )
+)
 def fto(
     query: Query,
     location: Location,
@@ -79,9 +87,10 @@ def fto(
         hits = index.freedom_to_operate(query)
     if output_format == "json":
         print_json(hits)
-    else:
+    elif hits:
         typer.echo("\n".join(claim_hits_text(hits)))
-    print("These are leads to read. Legal status is not checked.", file=sys.stderr)
+    notice = "These are leads to read. Legal status is not checked."
+    print(notice if hits else NO_HITS, file=sys.stderr)
 
 
 def demo() -> None:

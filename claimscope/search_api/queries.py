@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Mapping
+import unicodedata
+from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 from datetime import date
 from typing import Any
@@ -66,7 +67,8 @@ def _plain(record_type: type, value: Any) -> dict[str, Any]:
 
 
 def _canonical(query: Query) -> Query:
-    text = query.text if query.text and query.text.strip() else None
+    # Text copied on a Mac may have its accents as characters of their own.
+    text = unicodedata.normalize("NFC", query.text) if query.text and query.text.strip() else None
     if text and _LONE_NUMBER.fullmatch(text.strip()):
         raise InputError(f"To search with that patent's claim, give it as --patent {text.strip()}.")
     if text and query.patent:
@@ -80,7 +82,7 @@ def _canonical(query: Query) -> Query:
         math.isfinite(e.weight) and 0 <= e.weight <= limits.MAX_WEIGHT for e in query.elements
     ):
         raise InputError(f"An element's weight must be from 0 to {limits.MAX_WEIGHT:g}.")
-    numbers: dict[str, Any] = {name: _numbers(getattr(query, name)) for name in _NUMBER_LISTS}
+    numbers: dict[str, Any] = {name: listed_numbers(getattr(query, name)) for name in _NUMBER_LISTS}
     if both := set(numbers["relevant"]) & set(numbers["not_relevant"]):
         raise InputError(f"{min(both)} is marked both relevant and not relevant. Choose one.")
     return replace(
@@ -100,7 +102,9 @@ def _cutoff(before: str | None) -> str | None:
     return day
 
 
-def _numbers(numbers: list[str]) -> list[str]:
+def listed_numbers(texts: Iterable[str]) -> list[str]:
+    """A text may list several. A comma before a digit is part of a number, as in 6,836,899."""
+    numbers = [number for text in texts for number in re.split(r"[;\n]|,(?!\d)", text)]
     if len(numbers) > limits.MAX_NUMBERS:
         raise LimitError(f"A list may hold {limits.MAX_NUMBERS:,} numbers. Give fewer.")
     return list(dict.fromkeys(canonical_number(number) for number in numbers if number.strip()))

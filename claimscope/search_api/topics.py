@@ -1,5 +1,6 @@
 """Batches of queries: topics as JSON Lines in, a TREC run out."""
 
+import io
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -30,7 +31,7 @@ def read_topics(path: Path, defaults: Query) -> list[Topic]:
         whole = json.loads(content)
         lines = [json.dumps(item) for item in (whole if isinstance(whole, list) else [whole])]
     except (ValueError, RecursionError):
-        lines = content.split("\n")
+        lines = io.StringIO(content, newline=None).readlines()
     topics: dict[str, Topic] = {}
     for number, line in enumerate(lines, 1):
         try:

@@ -25,6 +25,15 @@ def test_prints_quotes_gaps_and_the_best_pair(chart):
     assert "XX1000001B2 + XX1000005B1" in text and "Gap (" in text and "*ruptures*" in text
 
 
+def test_one_option_may_list_several_numbers(chart):
+    listed = "XX1000001B2, XX 1,000,005;XX1000003B1"
+    named = json.loads(chart(CLAIM, "-r", listed, "--format", "json"))["references"]
+    numbers = [hit["publication_number"] for hit in named]
+    assert numbers == ["XX1000001B2", "XX1000005B1", "XX1000003B1"]
+    others = json.loads(chart(CLAIM, "--exclude", listed, "--format", "json"))["references"]
+    assert others and not {hit["publication_number"] for hit in others} & set(numbers)
+
+
 def test_a_reference_past_the_cutoff_is_flagged(chart):
     found = chart("--patent", "XX1000001B2", "-r", "XX1000014B2", "--format", "JSON")
     assert json.loads(found)["references"][0]["status"] == "after_cutoff"

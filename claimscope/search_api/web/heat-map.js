@@ -4,7 +4,7 @@ import { elementLabel } from "./elements.js";
 import { dateFlag, heatClass, isGap, strength } from "./findings.js";
 
 const table = $("#heat");
-const NEAR_MISS = 0.2;
+const NEAR_MISS = 0.1;
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const SHORTCUTS = { p: ".pick", r: ".relevant", n: ".not_relevant" };
 const MARKS = [["relevant", "Relevant", "✓"], ["not_relevant", "Not relevant", "✕"]];

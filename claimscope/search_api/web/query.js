@@ -31,8 +31,7 @@ export function currentQuery() {
     mode: value("mode"),
     before: value("before"),
     date_field: value("date_field"),
-    // A comma before a digit is part of a number, as in 6,836,899.
-    exclude: split("exclude", /;|,(?!\d)/),
+    exclude: split("exclude", ";"),
     filters: {
       ...Object.fromEntries([...codes, ...names]),
       boolean: value("boolean"),
