@@ -15,6 +15,7 @@ from claimscope.records import Mode, Query
 
 if TYPE_CHECKING:
     from claimscope.evaluation.retrieval import Qrels
+    from claimscope.evaluation.signals import Judged
     from claimscope.search_api.index import Index
     from claimscope.search_api.topics import Topic
 
@@ -33,6 +34,7 @@ def train_words(data: Data, out: Out, seed: Seed = 0) -> None:
     from claimscope.evaluation.datasets import bulk_patents
     from claimscope.training.words import train_word_vectors
 
+    out.mkdir(parents=True, exist_ok=True)
     texts = (
         "\n".join([p.title, p.abstract, *p.claims, *p.description]) for p in bulk_patents(data)
     )
@@ -56,6 +58,7 @@ def train_embeddings(
     from claimscope.models.word_vectors import patent_word_vectors
     from claimscope.training.encoder import corpus_of, train_encoder
 
+    out.mkdir(parents=True, exist_ok=True)
     if paths:
         base = shipped_encoder().table
         corpus = corpus_of(readable_patents(paths), seed, base)
@@ -76,13 +79,11 @@ def train_ranker(
     seed: Seed = 0,
 ) -> None:
     """Fit the ranker to an index's own citations, or to topics and qrels."""
-    from claimscope.evaluation.signals import judged_topics
     from claimscope.training.ranker import cross_validated, fit_ranker
 
-    with claimscope.open(location) as index:
-        judged = list(judged_topics(index, *_judgements(index, topics, qrels, Query(k=100), most)))
+    judged = _judged(location, topics, qrels, most)
     fit_ranker(judged, seed).save(out / "ranker")
-    cited, uncited = cross_validated(judged, seed=seed)
+    cited, uncited = cross_validated(judged, seed)
     print(f"Cross-validated MAP@100: {cited:.3f}; with --no-citations, {uncited:.3f}")
     print(f"Saved. Use it by setting CLAIMSCOPE_MODELS={out}", file=sys.stderr)
 
@@ -126,11 +127,9 @@ def evaluate_ranker(
     seed: Seed = 0,
 ) -> None:
     """What each signal adds: cross-validated MAP of the ranker refitted without it."""
-    from claimscope.evaluation.signals import judged_topics
     from claimscope.training.ranker import ablation
 
-    with claimscope.open(location) as index:
-        judged = list(judged_topics(index, *_judgements(index, topics, qrels, Query(k=100), most)))
+    judged = _judged(location, topics, qrels, most)
     print(as_table(ablation(judged, seed)))
 
 
@@ -150,6 +149,13 @@ def evaluate_strength(data: Data) -> None:
     from claimscope.evaluation.datasets import bulk_patents
 
     print(as_table(strength.evaluate(strength.cells(bulk_patents(data), for_testing=True))))
+
+
+def _judged(location: str, topics: Path | None, qrels: Path | None, most: int) -> "list[Judged]":
+    from claimscope.evaluation.signals import judged_topics
+
+    with claimscope.open(location) as index:
+        return list(judged_topics(index, *_judgements(index, topics, qrels, Query(k=100), most)))
 
 
 def _judgements(

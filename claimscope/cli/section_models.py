@@ -15,6 +15,7 @@ def train_sections(data: Data, out: Out, seed: Seed = 0, patents: Patents = None
     """The segmenter for plain text and PDF."""
     from claimscope.training.sections import train
 
+    out.mkdir(parents=True, exist_ok=True)
     typer.echo(f"Wrote {train(data, out, seed, patents)}", err=True)
 
 

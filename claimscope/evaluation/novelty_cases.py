@@ -11,6 +11,7 @@ from claimscope.analyzers.claim_numbers import split_claims
 from claimscope.analyzers.claim_tree import claim_tree
 from claimscope.analyzers.novelty_keywords import keywords_in
 from claimscope.errors import InputError
+from claimscope.indexer.readers.decoding import decoded
 from claimscope.records import Patent
 
 _TWO_PART_CUE = re.compile(r"[\s,;]*+\bcharacteri[sz]ed\s+in\s+that\b[\s:,]*+", re.IGNORECASE)
@@ -32,10 +33,10 @@ class Pair(msgspec.Struct):
 
 def read_pairs(path: Path) -> list[Pair]:
     pairs = []
-    for number, line in enumerate(path.read_bytes().removeprefix(b"\xef\xbb\xbf").splitlines(), 1):
+    for number, line in enumerate(decoded(path.read_bytes()).split("\n"), 1):
         try:
             pairs += [msgspec.json.decode(line, type=Pair)] if line.strip() else []
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        except msgspec.DecodeError as error:
             raise InputError(
                 f"{path}, line {number}: {error}. Give a JSON object a line, with the lists"
                 " filed_claims and granted_claims."

@@ -1,6 +1,6 @@
 """Retrieval measures with confidence intervals, and topics made from an index's own citations."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from claimscope.analyzers.claim_tree import claim_tree
 from claimscope.analyzers.words import stems
 from claimscope.dates import IN_ORDER, bounds, date_of, days
 from claimscope.errors import InputError, MissingExtraError
+from claimscope.indexer.readers.decoding import decoded
 from claimscope.numbers import canonical_number, without_kind
 from claimscope.records import DateField, Patent, Query
 from claimscope.search_api.families import families
@@ -35,7 +36,7 @@ class Estimate:
 
 def read_qrels(path: Path) -> Qrels:
     qrels: Qrels = {}
-    for number, line in enumerate(path.read_text("utf-8-sig", "replace").splitlines(), 1):
+    for number, line in enumerate(decoded(path.read_bytes()).splitlines(), 1):
         if cells := line.split():
             try:
                 topic, _, document, grade = cells
@@ -62,7 +63,7 @@ def measure(run: Run, qrels: Qrels, depth: int) -> list[Estimate]:
     }
     if not judged:
         raise InputError("No topic has a relevant patent in the qrels. Check that their ids agree.")
-    run = {topic: _as_judged(run[topic], grades) for topic, grades in judged.items()}
+    run = {t: list(dict.fromkeys(as_judged(n, judged[t]) for n in run[t])) for t in judged}
     scored = {t: {number: -float(rank) for rank, number in enumerate(run[t])} for t in judged}
     names = {
         ir_measures.AP @ depth: f"MAP@{depth}",
@@ -77,10 +78,10 @@ def measure(run: Run, qrels: Qrels, depth: int) -> list[Estimate]:
     return [_estimate(name, list(values.values())) for name, values in by_topic.items()]
 
 
-def _as_judged(found: Sequence[str], grades: Mapping[str, int]) -> list[str]:
+def as_judged(number: str, judged: Container[str]) -> str:
     """A judgement without a kind code covers every kind."""
-    bare = (n if n in grades or without_kind(n) not in grades else without_kind(n) for n in found)
-    return list(dict.fromkeys(bare))
+    bare = without_kind(number)
+    return bare if bare in judged and number not in judged else number
 
 
 def pres(found: Sequence[str], grades: Mapping[str, int], depth: int) -> float:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from claimscope.evaluation.retrieval import Qrels
+from claimscope.evaluation.retrieval import Qrels, as_judged
 from claimscope.models.stem_table import Floats
 from claimscope.search_api.index import Index
 from claimscope.search_api.ranking.pool import Pool
@@ -31,13 +31,16 @@ def judged_topics(index: Index, topics: Iterable[Topic], qrels: Qrels) -> Iterat
     # Topics share most of their candidates, so each profile is held once.
     shared: dict[str, Candidate] = {}
     for topic in topics:
-        wanted = {number for number, grade in qrels.get(topic.id, {}).items() if grade > 0}
+        grades = qrels.get(topic.id, {})
+        wanted = {number for number, grade in grades.items() if grade > 0}
         pool, context = index.searcher(topic.query).gathered()
         if wanted and len(pool):
             kept = [shared.setdefault(each.number, each) for each in pool.candidates]
-            relevant = np.array([each.number in wanted for each in kept])
+            numbers = [as_judged(each.number, grades) for each in kept]
+            relevant = np.array([number in wanted for number in numbers])
+            total = int(relevant.sum()) + len(wanted.difference(numbers))
             lean = Pool(pool.probe, kept, pool.space, pool.idf)
-            yield Judged(lean, context, text_signals(pool), relevant, len(wanted))
+            yield Judged(lean, context, text_signals(pool), relevant, total)
 
 
 def mean_average_precision(topics: Sequence[Judged], scores: Iterable[Floats]) -> float:

@@ -53,9 +53,21 @@ ABLATIONS = {
 }
 
 
-def fit_ranker(topics: Sequence[Judged], seed: int = 0, without: Collection[str] = ()) -> Ranker:
-    if len(topics) < FEWEST_TOPICS:
-        raise InputError(f"Training needs {FEWEST_TOPICS} judged topics; there are {len(topics)}.")
+def fit_ranker(topics: Sequence[Judged], seed: int) -> Ranker:
+    _require_enough(topics)
+    return _fitted(topics, seed, ())
+
+
+def _require_enough(topics: Sequence[Judged]) -> None:
+    useful = sum(bool(topic.relevant.any()) for topic in topics)
+    if useful < FEWEST_TOPICS:
+        raise InputError(
+            f"Training needs {FEWEST_TOPICS} topics that find a relevant patent in the index;"
+            f" there are {useful}. Give more, and check the numbers in the qrels."
+        )
+
+
+def _fitted(topics: Sequence[Judged], seed: int, without: Collection[str]) -> Ranker:
     random = np.random.default_rng(seed)
     topics = [*topics] * DRAWS
 
@@ -85,28 +97,28 @@ def fit_ranker(topics: Sequence[Judged], seed: int = 0, without: Collection[str]
 
 
 def cross_validated(
-    topics: Sequence[Judged], without: Collection[str] = (), seed: int = 0
+    topics: Sequence[Judged], seed: int, without: Collection[str] = ()
 ) -> tuple[float, float]:
     """MAP@100 with citations and without."""
+    _require_enough(topics)
     held_out: list[Judged] = []
     scores: dict[bool, list[Floats]] = {True: [], False: []}
     for fold in range(FOLDS):
-        ranker = fit_ranker([t for i, t in enumerate(topics) if i % FOLDS != fold], seed, without)
+        ranker = _fitted([t for i, t in enumerate(topics) if i % FOLDS != fold], seed, without)
         for topic in topics[fold::FOLDS]:
             held_out.append(topic)
             for citations, own in scores.items():
                 context = replace(topic.context, citations=citations)
                 own.append(hybrid_scores(topic.pool, topic.signals, context, ranker))
-    return mean_average_precision(held_out, scores[True]), mean_average_precision(
-        held_out, scores[False]
-    )
+    cited, uncited = (mean_average_precision(held_out, own) for own in scores.values())
+    return cited, uncited
 
 
 def ablation(topics: Sequence[Judged], seed: int) -> Iterator[Figure]:
     """The ranker refitted without each kind of signal. The baseline is BM25 with k1=4 and b=1."""
     baseline = mean_average_precision(topics, (topic.signals["bm25"] for topic in topics))
     for name, without in {"": (), **ABLATIONS}.items():
-        cited, uncited = cross_validated(topics, without, seed)
+        cited, uncited = cross_validated(topics, seed, without)
         label = f"MAP@100 without {name}" if without else "MAP@100, all signals"
         yield Figure(label, cited, baseline)
         if name != "citations":

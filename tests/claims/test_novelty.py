@@ -109,6 +109,13 @@ def test_a_bad_pairs_file_names_its_line(tmp_path):
         read_pairs(tmp_path / "pairs.jsonl")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
+def test_a_pairs_file_is_read_as_it_was_saved(encoding, tmp_path):
+    line = '{"filed_claims": ["A 5 µm film."], "granted_claims": []}\r\n'
+    (tmp_path / "pairs.jsonl").write_bytes((line * 2).encode(encoding))
+    assert read_pairs(tmp_path / "pairs.jsonl") == [Pair(["A 5 µm film."], [])] * 2
+
+
 def test_two_dumps_are_joined_and_marked_approximate(tmp_path):
     arguments = ["evaluate", "novelty"]
     for side, number, claim in (

@@ -5,13 +5,25 @@ import zlib
 from functools import cache
 from pathlib import Path
 
+from claimscope.errors import InputError
+
 SHIPPED = Path(__file__).parent
 
 
 def folder(model: str) -> Path:
     """The model's folder under CLAIMSCOPE_MODELS if a user trained one, else the shipped one."""
     own = os.environ.get("CLAIMSCOPE_MODELS")
-    return Path(own, model) if own and Path(own, model).is_dir() else SHIPPED / model
+    if not own:
+        return SHIPPED / model
+    root = Path(own).expanduser()
+    # An empty folder is one that training is about to fill.
+    names = [path.name for path in root.iterdir()] if root.is_dir() else None
+    if names is None or (names and not any((SHIPPED / name).is_dir() for name in names)):
+        raise InputError(
+            f"CLAIMSCOPE_MODELS is {root.absolute()}, which holds no models. Set it to the folder"
+            " given to `claimscope train --out`, or unset it."
+        )
+    return (root if (root / model).is_dir() else SHIPPED) / model
 
 
 @cache
