@@ -41,7 +41,9 @@ class ExistingIndex:
         self._address = parse_address(location)
         self._connection = Connection(self._address)
         self._date_order = date_order
-        self._paths = {field: named.get(field, field).split("+") for field in FIELDS}
+        self._paths = {
+            field: [path.strip() for path in named.get(field, field).split("+")] for field in FIELDS
+        }
         self._types = self._field_types()
         for field in {"publication_number", *named}:
             self._require(field)

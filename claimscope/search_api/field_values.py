@@ -59,6 +59,10 @@ def keyword(field: KeywordField, text: str) -> str:
 
 
 def date_range(field: DateField, start: str | None, end: str | None) -> MayBeDated:
+    for given in filter(None, (start, end)):
+        # In a file these stand for a missing date; here they would lift the limit.
+        if any(map(str.isalpha, given)) and not parse_date(given):
+            raise InputError(f'"{given[:40]}" is not a date. Write it as YYYY-MM-DD.')
     first, last = days(parse_date(start or ""))[0], days(parse_date(end or ""))[1]
     if first > last:
         raise InputError(f"The range from {start} to {end} ends before it starts. Swap the dates.")

@@ -172,6 +172,7 @@ def test_filter_values_are_normalised():
         (Filters(inventors=["--"]), "no letter or digit"),
         (Filters(assignees=["a"] * 101), "Give fewer"),
         (Filters(dates=[DateRange(start="03/04/2001")]), "YYYY-MM-DD"),
+        (Filters(dates=[DateRange(end="null")]), "not a date"),
         (Filters(dates=[DateRange("grant", "2001")]), "not a date field"),
     ],
 )

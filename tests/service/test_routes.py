@@ -102,6 +102,8 @@ def test_add_get_and_delete(sample_copy):
         assert "publication_number" in error_of(client.post("/v1/patents", json=[{}]), 422)
         assert client.get("/v1/patents/xx 3,000,001").json()["claims"] == KITE["claims"]
         assert client.get("/v1/patents/XX3000001A1/analysis").json()["claims"][0]["number"] == 1
+        assert client.get("/v1/patents/XX300/0001").json()["claims"] == KITE["claims"]
+        assert client.get("/v1/patents/XX300%2F0001/analysis").json()["claims"][0]["number"] == 1
         assert client.delete("/v1/patents/XX3000001A1").json() == {"deleted": 1}
         error_of(client.delete("/v1/patents/XX3000001A1"), 404)
         error_of(client.get("/v1/patents/XX3000001A1"), 404)

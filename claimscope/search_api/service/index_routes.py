@@ -35,15 +35,16 @@ def patent_routes(index: Index, read_only: bool) -> APIRouter:
         if read_only:
             raise HTTPException(403, "This server is read-only. Use the claimscope command.")
 
-    @router.get("/patents/{number}")
-    def get_patent(number: Number) -> Patent:
-        """The stored record. The kind code is optional."""
-        return index.get(number)
-
-    @router.get("/patents/{number}/analysis")
+    # A number may have a slash, as in US 2018/0356996, so the longer route comes first.
+    @router.get("/patents/{number:path}/analysis")
     def get_analysis(number: Number) -> Analysis:
         """The patent's claim tree, elements, terms and novelty."""
         return index.analysis(number)
+
+    @router.get("/patents/{number:path}")
+    def get_patent(number: Number) -> Patent:
+        """The stored record. The kind code is optional."""
+        return index.get(number)
 
     partly = {"model": IngestSummary, "description": "Some records failed; the rest went in"}
 
@@ -62,7 +63,7 @@ def patent_routes(index: Index, read_only: bool) -> APIRouter:
             response.status_code = 207
         return summary
 
-    @router.delete("/patents/{number}")
+    @router.delete("/patents/{number:path}")
     async def delete_patent(number: Number) -> schemas.Deleted:
         check_writable()
         deleted = await to_thread.run_sync(index.delete, [number], limiter=one_writer)

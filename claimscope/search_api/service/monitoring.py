@@ -51,7 +51,7 @@ class Monitor:
                 await error_response(500, advice)(scope, receive, send_and_note)
         seconds = time.perf_counter() - started
         method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
-        route = getattr(scope.get("route"), "path", "") or "other"
+        route = getattr(scope.get("route"), "path_format", "") or "other"
         self.requests.labels(method, route, status).inc()
         self.seconds.labels(method, route).observe(seconds)
         if route.startswith("/v1/") or status >= 400:

@@ -24,7 +24,7 @@ export async function request(path, body, signal) {
 export const json = async (...parts) => (await request(...parts)).json();
 
 export async function patentWithAnalysis(number, signal) {
-  const path = `patents/${encodeURIComponent(number.replaceAll("/", ""))}`;
+  const path = `patents/${encodeURIComponent(number)}`;
   const [patent, analysis] = await Promise.all([path, `${path}/analysis`].map((at) => json(at, undefined, signal)));
   return { patent, analysis };
 }
