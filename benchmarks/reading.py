@@ -9,6 +9,7 @@ own. PYTHON is an interpreter with fastpat, patpubrender and patent-parsing-tool
 import argparse
 import io
 import logging
+import os
 import resource
 import subprocess
 import sys
@@ -110,12 +111,13 @@ def main() -> None:
     week = b"".join(excerpt.read_bytes() for excerpt in excerpts)
     runs = [(sys.executable, name) for name in OURS]
     runs += [(arguments.peers, name) for name in PEERS if arguments.peers]
-    with tempfile.NamedTemporaryFile(suffix=".xml") as file:
+    with tempfile.TemporaryDirectory() as folder, Path(folder, "week.xml").open("wb") as file:
         while file.tell() < arguments.megabytes * 2**20:
             file.write(week)
         file.flush()
         for python, name in runs * arguments.rounds:
-            subprocess.run([python, __file__, file.name, "--measure", name], check=True)
+            command = [os.path.abspath(python), __file__, file.name, "--measure", name]
+            subprocess.run(command, check=True, cwd=folder)  # One peer writes logs where it runs.
 
 
 if __name__ == "__main__":

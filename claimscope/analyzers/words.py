@@ -30,8 +30,10 @@ _stemmer_lock = threading.Lock()
 
 def plain_words(text: str) -> list[str]:
     """Lower-cased runs of letters and digits, as both stores' text fields are tokenized."""
-    # Most text is ASCII, for which this is several times faster.
-    return text.translate(_ASCII_GAPS).split() if text.isascii() else WORD.findall(text.lower())
+    if text.isascii():  # Most text is, and this is several times faster.
+        return text.translate(_ASCII_GAPS).split()
+    # An accent that is saved as a character of its own would cut its word in two.
+    return WORD.findall(unicodedata.normalize("NFC", text.lower()))
 
 
 class _Stems(dict[str, str]):

@@ -8,7 +8,7 @@ from claimscope.analyzers.analysis import analyze_text
 from claimscope.analyzers.claim_tree import inherited, limitations
 from claimscope.analyzers.terms import find_terms
 from claimscope.analyzers.words import plain_words, stem, stems
-from claimscope.errors import InputError, LimitError
+from claimscope.errors import InputError, LimitError, NotFoundError
 from claimscope.records import Claim, Element, Novelty, Query, QueryElement
 from claimscope.search_api.alternatives import semicolon_lists
 from claimscope.search_api.limits import MAX_ELEMENTS
@@ -84,6 +84,8 @@ def _claims(query: Query, source: Stored | None) -> Sequence[Claim]:
     else:
         claims = analyze_text(query.text).claims if query.text else []
     if query.claim is not None:
+        if not source and all(claim.number != query.claim for claim in claims):
+            raise NotFoundError(f"The text has no claim {query.claim}. Paste it with its number.")
         return inherited(claims, query.claim)
     worded = [claim for claim in claims if source or _CLAIM_WORDING.search(claim.text)]
     if any(claim.depends_on for claim in claims) or 0 < len(claims) == len(worded):

@@ -48,6 +48,7 @@ def test_topics_give_a_trec_run_and_a_bad_one_does_not_stop_it(cli, sample_locat
     [
         (["search", CLAIM, "--index", "no-such-folder"], "no index"),
         (["search", "--topics", "no-such-file", "--index", "x"], "no-such-file"),
+        (["stats", "--index", "localhost:9200/patents"], "http(s)://"),
         (["analyze"], "--text"),
     ],
 )

@@ -281,3 +281,9 @@ def test_freedom_to_operate_lists_a_close_patent_that_it_cannot_read(indexed):
     )
     unread = [hit for hit in index.freedom_to_operate(". ".join(ELEMENTS)) if hit.note]
     assert [(hit.publication_number, hit.claim) for hit in unread] == [("XX1B1", 0)]
+
+
+def test_an_accent_saved_apart_from_its_letter_is_found(indexed):
+    index = indexed([kettle("XX1A1", title="A Be\u0301zier spout", inventors=["Mu\u0308ller"])])
+    for filters in ({"inventors": ["Müller"]}, {"boolean": "bézier ADJ spout"}):
+        assert numbers(index.search(filters=filters)) == ["XX1A1"]

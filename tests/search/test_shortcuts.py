@@ -33,7 +33,7 @@ def index(indexed):
     return indexed(records + unrelated())
 
 
-@given(st.text(st.characters(max_codepoint=127)) | st.text())
+@given(st.text(st.characters(max_codepoint=127)))
 def test_ascii_text_is_split_as_any_other(text):
     assert plain_words(text) == WORD.findall(text.lower())
 
