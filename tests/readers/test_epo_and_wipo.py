@@ -184,3 +184,8 @@ def test_epo_full_text_saved_by_a_spreadsheet(read_one, separator, line_end):
 def test_epo_full_text_cut_short(read_bytes):
     (patent,), (failure,) = read_bytes("EP\t0600001\tA1\t1994-06-08\ten\tDESCR\t<p>One.</p><p>Tw")
     assert (patent.description, "cut short" in failure) == (["One.", "Tw […]"], True)
+
+
+def test_epo_full_text_with_a_separator_after_each_row(read_one):
+    row = 'EP\t0600083\tA1\t1994-06-08\ten\tABSTR\t"<p num=""0001"">A latch.</p>"\t\n'
+    assert read_one(row).abstract == "A latch."

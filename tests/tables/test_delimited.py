@@ -202,3 +202,14 @@ def test_any_title_survives_any_separator(patents, titles, separator):
     titles = [f"x{title}x" for title in titles]
     rows = [["id", "title"], *([f"US{n}A", title] for n, title in enumerate(titles, 1))]
     assert [patent.title for patent in patents(table(rows, delimiter=separator))] == titles
+
+
+def test_cells_padded_with_nuls(patents):
+    [patent] = patents("id,title\nUS1A\0\0,Valve\0\0\0\n")
+    assert (patent.publication_number, patent.title) == ("US1A", "Valve")
+
+
+def test_utf_16_without_its_mark_is_refused_not_garbled(results):
+    found, [failure] = results("id,title\nDE1A,Tür\n".encode("utf-16-le"))
+    assert found == []
+    assert "not a format" in failure

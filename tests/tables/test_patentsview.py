@@ -59,3 +59,41 @@ def test_the_tables_merge_into_one_patent_in_any_order(patents, tables):
 def test_a_published_applications_claims_keep_their_numbers(patents):
     table = "pgpub_id|claim_sequence|claim_text|claim_number\n20190000001|0|A valve.|00021"
     assert patents(as_tsv(table)) == [Patent("US20190000001", claims=["21. A valve."])]
+
+
+def priority_table(*dates):
+    header = "patent_id|priority_claim_sequence|foreign_application_id|filing_date"
+    rows = (f"900000{at}|0|EP1100000{at}|{date}" for at, date in enumerate(dates))
+    return as_tsv("\n".join([header, *rows]))
+
+
+@pytest.mark.parametrize(
+    "dates", [("07/01/2011", "25/01/2011"), ("1/7/2011", "1/25/2011"), ("40550", "40568")]
+)
+def test_priority_dates_that_a_spreadsheet_has_rewritten(patents, dates):
+    found = patents(priority_table(*dates))
+    assert [patent.priority_date for patent in found] == ["2011-01-07", "2011-01-25"]
+
+
+def test_an_ambiguous_priority_date_is_asked_about(results, patents):
+    found, [failure] = results(priority_table("07.01.2011"))
+    assert found == []
+    assert "--date-order" in failure
+    assert patents(priority_table("07.01.2011"), date_order="dmy")[0].priority_date == "2011-01-07"
+
+
+def test_parts_are_ordered_by_value_and_those_without_a_place_come_last(patents):
+    table = "patent_id|cpc_sequence|cpc_group\n1||A01B1/00\n1|1.00E+01|F04B9/00\n1|2,0|F16K1/00"
+    assert patents(as_tsv(table))[0].cpc == ["F16K 1/00", "F04B 9/00", "A01B 1/00"]
+
+
+def test_a_table_of_parts_below_remarks_is_not_taken_for_a_patents_text(patents):
+    remarks = "# Source: PatentsView\n# Saved on Monday\n# Two rows\n"
+    [patent] = patents(remarks + as_tsv(TABLES[6]))
+    assert patent.citations == [Citation("US5000001", True), Citation("USRE30001", False)]
+
+
+@pytest.mark.parametrize("written", ["9000001.0", "9000001.00", "9,000,001.00", "9.000.001,00"])
+def test_a_number_that_a_spreadsheet_shows_with_decimals(patents, written):
+    table = f"patent_id|patent_title\n{written}|Valve"
+    assert patents(as_tsv(table)) == [Patent("US9000001", "Valve")]

@@ -2,6 +2,7 @@ import csv
 import datetime
 import io
 import json
+from decimal import Decimal
 
 import openpyxl
 import pyarrow
@@ -97,6 +98,20 @@ def as_xlsx(*sheets):
 )
 def test_bigquerys_nested_schema_in_every_container(patents, save):
     assert patents(save([BIGQUERY])) == [VALVE]
+
+
+def test_parquets_decimals_and_maps(patents):
+    by_language = pyarrow.map_(pyarrow.string(), pyarrow.string())
+    columns = {
+        "id": ["US1A"],
+        "title": pyarrow.array([[("de", "Ventil"), ("en", "Valve")]], by_language),
+        "family_id": [Decimal("120.000000000")],
+        "publication_date": [Decimal("20150410.000000000")],
+    }
+    file = io.BytesIO()
+    pyarrow.parquet.write_table(pyarrow.table(columns), file)
+    expected = Patent("US1A", "Valve", publication_date="2015-04-10", family_id="120")
+    assert patents(file.getvalue()) == [expected]
 
 
 def test_google_patents_parts_names_at_commas_but_not_legal_forms(patents):

@@ -48,6 +48,7 @@ def _rows(source: Source) -> Iterator[tuple[int, list[bytes]]]:
             yield number, []
         elif line.strip(b" \t\r\n" + separator):
             *cells, text = line.rstrip(b"\r\n").split(separator, _COLUMNS - 1)
+            text = text.rstrip(separator)
             if text[:1] == text[-1:] == b'"' and (is_quoted or separator in text or b'""' in text):
                 text = text[1:-1].replace(b'""', b'"')
             yield number, [*(cell.strip(b' ".').upper() for cell in cells), text]

@@ -100,8 +100,7 @@ def _abstract(text: str) -> str:
 
 def names(page: str, start: str) -> list[str]:
     """US pages run names and towns together; European ones give each a line."""
-    labelled = [text for text in fields(page, start) if text.strip()]
-    text = _NAME_LABEL.sub("", labelled[0].strip()).split("\n\n")[0] if labelled else ""
+    text = _NAME_LABEL.sub("", field(page, start).strip()).split("\n\n")[0]
     if "•" in text:
         return re.findall(r"• *(.*\S)", text)
     first_line = text.partition("\n")[0].strip()

@@ -13,7 +13,7 @@ import msgspec
 from claimscope.dates import AmbiguousDateError, order_of
 from claimscope.errors import InputError
 from claimscope.indexer.readers import source as limits
-from claimscope.indexer.readers.record import DATE_FIELDS, FIELDS, as_patent
+from claimscope.indexer.readers.record import DATE_FIELDS, FIELDS, NOT_AN_OBJECT, as_patent
 from claimscope.indexer.readers.source import ReadOptions, Result, Source
 from claimscope.indexer.readers.splitting import lines
 from claimscope.records import ReadFailure
@@ -140,7 +140,7 @@ def _decode(text: str, start: int, ended: bool) -> tuple[dict[str, Any] | None, 
             "The record nests too deeply or holds a huge number. Correct it."
         ) from None
     if not isinstance(record, dict):
-        raise InputError('A record must be an object such as {"publication_number": "US123A"}.')
+        raise InputError(NOT_AN_OBJECT)
     if _NOT_UTF_8.search(text, start, end):
         raise InputError("The record is not UTF-8. Save the file again with that encoding.")
     return record, end

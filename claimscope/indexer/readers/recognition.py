@@ -11,8 +11,7 @@ from claimscope.records import ReadFailure
 
 _BY_START = [
     (rb"\s*+[^\n{<]{0,200}?%PDF-\d", "pdf.read_pdf"),
-    (rb"\xd0\xcf\x11\xe0", "tables.read_xls"),
-    (rb"PK\x03\x04", "tables.read_xlsx"),
+    (rb"\xd0\xcf\x11\xe0|PK\x03\x04", "tables.read_workbook"),
     (rb"PAR1", "tables.read_parquet"),
     (rb"\s*<(?:[?!]|[A-Za-z_][\w:.\-]*(?:\s|/?>))", "xml_documents.read_xml"),
     (rb"\s*(?:\{\s*[\"}]|\[\s*(?:\{|\]\s*$))", "json_records.read_json"),
@@ -64,13 +63,15 @@ def _reader_name(head: bytes, options: ReadOptions) -> str:
     for pattern, name in _BY_LATER_LINE:
         if re.search(pattern, head):
             return name
+    # Fixed-width exports pad cells with NULs, but not the first line, as UTF-16 does.
+    if b"\0" not in head.splitlines()[0] and _load("tables.is_table")(head, options):
+        return "tables.read_delimited"
     if b"\0" in head[:1024]:
         raise InputError(
             "This is not a format that claimscope reads. Give patents as XML, JSON, a table, text "
             "or PDF, plain or packed with gzip, bzip2, xz, zip or tar."
         )
-    is_table = _load("tables.is_table")(head, options)
-    return "tables.read_delimited" if is_table else "plain_text.read_plain_text"
+    return "plain_text.read_plain_text"
 
 
 def _load(name: str) -> Any:

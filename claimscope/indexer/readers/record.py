@@ -18,7 +18,8 @@ from claimscope.records import Citation, Patent
 
 FIELDS = frozenset(field.name for field in fields(Patent))
 DATE_FIELDS = [f"{field}_date" for field in IN_ORDER]
-_LIST_SEPARATOR = re.compile(r"[;|\n]")
+LIST_SEPARATOR = re.compile(r"[;|\n]")
+NOT_AN_OBJECT = 'A record must be an object such as {"publication_number": "US123A"}.'
 _NUMBER_SEPARATOR = re.compile(r"[;|\n]|,\s{0,3}(?=[A-Za-z]{2})|(?<=\w) (?=[A-Z]{2}-?\d{4})")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 _NORMAL_APPLICATION = re.compile(r"[A-Z]{2}\d{7,12}[PFU]?|PCT/[A-Z]{2}\d{4}/\d{6}")
@@ -30,7 +31,7 @@ def as_patent(record: Patent | Mapping[str, Any], date_order: DateOrder | None =
     if isinstance(record, Patent):
         record = {name: getattr(record, name) for name in FIELDS}
     if not isinstance(record, Mapping):
-        raise InputError('A record must be an object such as {"publication_number": "US123A"}.')
+        raise InputError(NOT_AN_OBJECT)
     get = record.get
     written = _text(get("publication_number"), "publication_number")
     if not written.strip():
@@ -106,7 +107,7 @@ def _texts(value: Any, field: str) -> list[str]:
 
 
 def _names(value: Any, field: str) -> list[str]:
-    names = _texts(_LIST_SEPARATOR.split(value) if isinstance(value, str) else value, field)
+    names = _texts(LIST_SEPARATOR.split(value) if isinstance(value, str) else value, field)
     return distinct(map(str.strip, names))
 
 

@@ -3,8 +3,7 @@
 from claimscope.indexer.readers.tables.delimited import is_table, read_delimited
 from claimscope.indexer.readers.tables.objects import knows_key, read_objects
 from claimscope.indexer.readers.tables.parquet import read_parquet
-from claimscope.indexer.readers.tables.workbooks import read_workbook as read_xls
-from claimscope.indexer.readers.tables.workbooks import read_workbook as read_xlsx
+from claimscope.indexer.readers.tables.workbooks import read_workbook
 
 __all__ = [
     "is_table",
@@ -12,6 +11,5 @@ __all__ = [
     "read_delimited",
     "read_objects",
     "read_parquet",
-    "read_xls",
-    "read_xlsx",
+    "read_workbook",
 ]

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter, deque
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from claimscope.errors import LimitError
 from claimscope.indexer.readers import source as limits
@@ -23,6 +23,7 @@ from claimscope.indexer.readers.tables.rows import read_rows
 from claimscope.records import ReadFailure
 
 SEPARATORS = ",\t;|"
+_NUMBER = re.compile(r"[A-Z]{0,4}[ -]?\d[\d,/ -]{4,16}(?:[A-Z]\d?)?")
 _NUMBER_FIRST = re.compile(r'"?[A-Z]{2}[ -]?[A-Z]{0,2}\d')
 
 
@@ -56,6 +57,8 @@ def _separator(head: bytes, options: ReadOptions) -> str | None:
         return separator
     if even := next((s for s in SEPARATORS if _is_even(lines, s)), None):
         return even
+    if headed := next((s for s in SEPARATORS if _heads_numbers(lines, s)), None):
+        return headed
     lists_numbers = len(lines) > 1 and all(
         _NUMBER_FIRST.match(line) for line in lines[1:-1] or lines[1:]
     )
@@ -64,6 +67,17 @@ def _separator(head: bytes, options: ReadOptions) -> str | None:
 
 def _split(line: str, separator: str) -> list[str]:
     return next(csv.reader([line], delimiter=separator, skipinitialspace=separator != "\t"))
+
+
+def _heads_numbers(lines: list[str], separator: str) -> bool:
+    """Whether a header with no other known name stands, below remarks, over a column of numbers."""
+    for header, row in pairwise(_split(line, separator) for line in lines):
+        if len(header) == len(row) > 1 and any(
+            role_of(name) == "publication_number" and _NUMBER.fullmatch(cell)
+            for name, cell in zip(header, row, strict=True)
+        ):
+            return True
+    return False
 
 
 def _is_even(lines: list[str], separator: str) -> bool:

@@ -5,16 +5,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from claimscope.applications import application_number
-from claimscope.dates import parse_date
 from claimscope.errors import InputError
 from claimscope.indexer.readers.claim_sets import claims_in, live_claims
-from claimscope.indexer.readers.record import cited_documents
+from claimscope.indexer.readers.record import LIST_SEPARATOR, cited_documents
+from claimscope.indexer.readers.references import Reference
 from claimscope.indexer.readers.tables.values import Item, cell_text, in_english, items
 from claimscope.numbers import canonical_number
 from claimscope.records import Citation
 
-_SEPARATOR = re.compile(r"[;|\n]")
 _RESIDENCE = re.compile(r"\s(?:\[[A-Z]{2}\]|\(\d{4}-\d\d-\d\d\))$")
 _LEGAL_FORMS = (
     r"inc|incorporated|ltd|ltda|limited|l\.?l\.?c|l\.?l?\.?p|co|corp|s\.?\s?[al]|s\.?a\.?[su]|s\.?p\.?a"
@@ -55,7 +53,7 @@ def names(cell: Any, commas_part_names: bool) -> list[str]:
         elif commas_part_names:
             found += _COMMA_BETWEEN_NAMES.split(cell_text(member))
         else:
-            found += _SEPARATOR.split(cell_text(member))
+            found += LIST_SEPARATOR.split(cell_text(member))
     return [_RESIDENCE.sub("", name.strip()).strip() for name in found]
 
 
@@ -122,22 +120,14 @@ def _citation(item: Item, by_examiner: bool | None) -> Citation:
     return Citation(canonical_number(number, country), by_examiner)
 
 
-def priorities(cell: Any) -> Iterator[tuple[str | None, str | None]]:
-    """Each claimed application's number and date."""
+def priorities(cell: Any) -> Iterator[Reference]:
     for member in items(cell):
         if isinstance(member, dict):
             item = Item(member)
             number = item.text("applicationnumber", "docnumber", "foreignapplicationid")
             country = item.text("jurisdiction", "foreigncountryfiled")
-            yield _priority(number + item.text("kind"), country, item.text("filingdate", "date"))
+            yield Reference(country, number, item.text("kind"), item.text("filingdate", "date"))
             continue
-        for text in _SEPARATOR.split(cell_text(member)):
+        for text in LIST_SEPARATOR.split(cell_text(member)):
             dated = _DATED.fullmatch(text.strip()) if len(text) < 80 else None
-            yield _priority(dated[1], "", dated[2]) if dated else _priority(text, "", "")
-
-
-def _priority(number: str, country: str, written_date: str) -> tuple[str | None, str | None]:
-    date = None
-    with suppress(InputError):
-        date = parse_date(written_date)
-    return application_number(number, country, date), date
+            yield Reference(number=dated[1], date=dated[2]) if dated else Reference(number=text)

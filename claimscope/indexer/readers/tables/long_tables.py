@@ -1,7 +1,7 @@
 """Tables with a row for each claim, citation, class or person, as PatentsView has them."""
 
+import math
 import pickle
-import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -31,7 +31,6 @@ PART_COLUMNS = {
     "applicantsequence": "assignees",
     "priorityclaimsequence": "priorities",
 }
-_PLACE = re.compile(r"\d{1,9}(?=(?:\.0)?$)")
 
 
 def part_column(names: Iterable[str]) -> str | None:
@@ -45,20 +44,27 @@ def gathered(
     """One row for each publication. Its parts can lie far apart, so they are sorted on disk."""
     field = PART_COLUMNS[plain(part)]
     with closing(sqlite3.connect("")) as store:
-        store.execute("CREATE TABLE parts (number TEXT, place INTEGER, row BLOB)")
+        store.execute("CREATE TABLE parts (number TEXT, place REAL, row BLOB)")
         for row in rows:
             if isinstance(row, ReadFailure):
                 yield row
                 continue
             number = ascii(cell_text(row[1].get(number_column)))
-            place = _PLACE.match(cell_text(row[1].get(part)))
-            values = number, int(place[0]) if place else None, pickle.dumps(row)
+            values = number, _place(row[1].get(part)), pickle.dumps(row)
             store.execute("INSERT INTO parts VALUES (?, ?, ?)", values)
         in_order = store.execute("SELECT number, row FROM parts ORDER BY number, place, rowid")
         for _, group in groupby(in_order, key=lambda stored: stored[0]):
             parts: list[Row] = [pickle.loads(stored[1]) for stored in group]
             position, first = parts[0]
             yield position, _shared(first, field) | {field: [cells for _, cells in parts]}
+
+
+def _place(cell: Any) -> float:
+    """A part without a place comes last, so that it is not taken for claim 1 or the main class."""
+    try:
+        return float(cell_text(cell).replace(",", "."))
+    except ValueError:
+        return math.inf
 
 
 def _shared(cells: dict[str, Any], field: str) -> dict[str, Any]:

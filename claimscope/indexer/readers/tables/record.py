@@ -7,20 +7,22 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from claimscope.dates import DateOrder, parse_date
+from claimscope.applications import application_number
+from claimscope.dates import AmbiguousDateError, DateOrder, parse_date
 from claimscope.errors import InputError
 from claimscope.indexer.description_parts import SUMMARY_END, SUMMARY_START
-from claimscope.indexer.readers.record import DATE_FIELDS, as_patent
+from claimscope.indexer.readers.record import DATE_FIELDS, LIST_SEPARATOR, as_patent
+from claimscope.indexer.readers.references import Reference
 from claimscope.indexer.readers.tables import lists
 from claimscope.indexer.readers.tables.columns import Layout
 from claimscope.indexer.readers.tables.values import cell_text, items, texts
 from claimscope.numbers import canonical_number, split_number
 from claimscope.records import Citation, Patent
 
-_SEVERAL = re.compile(r"[;|\n]")
 _DATE_SUFFIX = re.compile(r"(?<=[A-Z]\d)[- ]\d{8}$|(?<=\d [A-Z]) \d{8}$")
 _KIND = re.compile(r"[A-Z]\d?")
 _EXPONENT = re.compile(r"(\d)[.,](\d+)[eE]\+(\d\d?)")
+_ZERO_DECIMALS = re.compile(r"[.,]00?$")
 _DIGIT_GROUPING = re.compile(r"(?<=\d)[,.\s](?=\d{3}\b)")
 # HUPD marks its headings so. A line that starts in lower case goes on with the paragraph.
 _PARAGRAPH_BREAK = re.compile(r"<[SE]OH>|\n(?![ \t]*[a-z])")
@@ -32,11 +34,16 @@ _CITATION_ROLES = {"examiner_citations": True, "applicant_citations": False, "ci
 
 def written_dates(cells: Mapping[str, Any], layout: Layout) -> dict[str, list[str]]:
     return {
-        field: [text for part in _SEVERAL.split(cell) if (text := part.strip())]
+        field: [text for part in LIST_SEPARATOR.split(cell) if (text := part.strip())]
         for field in DATE_FIELDS
         for column in layout.columns.get(field, ())
         if (cell := cell_text(cells[column]))
     }
+
+
+def written_priorities(cells: Mapping[str, Any], layout: Layout) -> list[Reference]:
+    columns = layout.columns.get("priorities", ())
+    return [claimed for column in columns for claimed in lists.priorities(cells[column])]
 
 
 def patent_of(
@@ -45,7 +52,7 @@ def patent_of(
     row = {role: [cells[name] for name in names] for role, names in layout.columns.items()}
     one = {role: values[0] for role, values in row.items()}
     record: dict[str, Any] = {"publication_number": _number(one, layout)}
-    priorities = [pair for cell in row.get("priorities", ()) for pair in lists.priorities(cell)]
+    priorities = [_priority(p, orders["priority_date"]) for p in written_priorities(cells, layout)]
     record["priority_numbers"] = [number for number, _ in priorities if number]
     for field, written in written_dates(cells, layout).items():
         dates = [_date(text, field, orders.get(field)) for text in written]
@@ -53,7 +60,7 @@ def patent_of(
     claimed = [record.get("priority_date"), *(date for _, date in priorities)]
     record["priority_date"] = min(filter(None, claimed), default=None)
     for field in one.keys() & {"family_id", "application_number"}:
-        record[field] = _identifier(_SEVERAL.split(cell_text(one[field]))[0]) or ""
+        record[field] = _identifier(LIST_SEPARATOR.split(cell_text(one[field]))[0]) or ""
     if family := record.get("family_id"):
         record["family_id"] = _DIGIT_GROUPING.sub("", unicodedata.normalize("NFKC", family))
     for field in row.keys() & {"ipc", "cpc"}:
@@ -67,7 +74,7 @@ def patent_of(
 
 def _number(one: Mapping[str, Any], layout: Layout) -> str:
     """Espacenet lists all of an application's publications in one cell, the earliest first."""
-    written = _SEVERAL.split(cell_text(one.get("publication_number")))[0].strip()
+    written = LIST_SEPARATOR.split(cell_text(one.get("publication_number")))[0].strip()
     if not written:
         column = layout.columns["publication_number"][0]
         raise InputError(f'The row has nothing under "{column}". Add its publication number.')
@@ -89,7 +96,7 @@ def _identifier(text: str) -> str | None:
     if exponent := _EXPONENT.fullmatch(text):
         whole, fraction, power = exponent.groups()
         return whole + fraction if len(fraction) == int(power) else None
-    return text.removesuffix(".0")
+    return _ZERO_DECIMALS.sub("", text)
 
 
 def _date(text: str, field: str, order: DateOrder | None) -> str | None:
@@ -103,6 +110,17 @@ def _date(text: str, field: str, order: DateOrder | None) -> str | None:
         return parse_date(text, order)
     except InputError as error:
         raise type(error)(f"{field}: {error}") from None
+
+
+def _priority(claimed: Reference, order: DateOrder | None) -> tuple[str | None, str | None]:
+    """Its number and date. Offices' data holds impossible dates, which are left out."""
+    try:
+        date = _date(claimed.date, "priority_date", order)
+    except AmbiguousDateError:
+        raise
+    except InputError:
+        date = None
+    return application_number(claimed.number + claimed.kind, claimed.country, date), date
 
 
 def _prose(one: Mapping[str, Any]) -> dict[str, Any]:

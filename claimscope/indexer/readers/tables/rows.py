@@ -16,7 +16,7 @@ from claimscope.indexer.readers.source import ReadOptions, Result, Source
 from claimscope.indexer.readers.tables.columns import Layout, check_columns, layout_of
 from claimscope.indexer.readers.tables.grid import Row, is_filled
 from claimscope.indexer.readers.tables.long_tables import gathered, part_column
-from claimscope.indexer.readers.tables.record import patent_of, written_dates
+from claimscope.indexer.readers.tables.record import patent_of, written_dates, written_priorities
 from claimscope.indexer.readers.tables.values import cell_text
 from claimscope.records import Patent, ReadFailure
 
@@ -119,7 +119,12 @@ class _Table:
 
     def _note_dates(self, row: Row | ReadFailure) -> None:
         if isinstance(row, tuple):
-            for field, written in written_dates(row[1], self._layout(row)).items():
+            layout = self._layout(row)
+            claimed = [p.date for p in written_priorities(row[1], layout) if p.date]
+            for field, written in (
+                *written_dates(row[1], layout).items(),
+                ("priority_date", claimed),
+            ):
                 self.dates[field].update(text for text in written if not text[:4].isdigit())
 
 

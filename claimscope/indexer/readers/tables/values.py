@@ -15,6 +15,7 @@ from claimscope.indexer.readers.tables.columns import plain
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[\da-fA-F]{1,6}|[A-Za-z]{2,8});")
 _WRITTEN_LIST = re.compile(r"""\[\s*(?:[\]{"'])|\{\s*["']""")
 _EMPTY = frozenset(["nan", "NaN", "NULL", "null", "None", "NA", "N/A", "n/a", "#N/A", "\\N", "-"])
+_ZERO_FRACTION = re.compile(r"\.0+$")
 _MAX_WRITTEN_LIST = 1 << 22
 _plain_key = lru_cache(maxsize=1024)(plain)
 
@@ -22,7 +23,7 @@ _plain_key = lru_cache(maxsize=1024)(plain)
 def cell_text(cell: Any) -> str:
     """Spreadsheets turn whole numbers into floats, and some exports leave HTML's entities in."""
     if isinstance(cell, str):
-        text = cell.strip().replace("\xa0", " ")
+        text = cell.rstrip("\0").strip().replace("\xa0", " ")
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         if "&" in text:
@@ -34,7 +35,7 @@ def cell_text(cell: Any) -> str:
         return "\n".join(cell_text(item) for item in cell if isinstance(item, str | int))
     if isinstance(cell, bytes):
         return cell_text(cell.decode(errors="replace"))
-    return "" if cell is None else cell_text(str(cell).removesuffix(".0"))
+    return "" if cell is None else cell_text(_ZERO_FRACTION.sub("", str(cell)))
 
 
 def items(cell: Any) -> list[Any]:
@@ -42,6 +43,9 @@ def items(cell: Any) -> list[Any]:
     if isinstance(cell, str) and _WRITTEN_LIST.match(cell):
         cell = _parsed(cell)
     if isinstance(cell, list):
+        # Parquet gives a map as a list of pairs.
+        if cell and all(isinstance(pair, tuple) and len(pair) == 2 for pair in cell):
+            return [{str(key): value for key, value in cell}]
         return [item for item in cell if item is not None]
     return [] if cell is None or cell == "" else [cell]
 
