@@ -109,7 +109,7 @@ def test_a_bad_pairs_file_names_its_line(tmp_path):
         read_pairs(tmp_path / "pairs.jsonl")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_pairs_file_is_read_as_it_was_saved(encoding, tmp_path):
     line = '{"filed_claims": ["A 5 µm film."], "granted_claims": []}\r\n'
     (tmp_path / "pairs.jsonl").write_bytes((line * 2).encode(encoding))

@@ -3,6 +3,8 @@ import json
 
 import pytest
 
+from claimscope.records import Query
+from claimscope.search_api.topics import read_topics
 from tests.search.kettles import CLAIM as KETTLE_CLAIM
 from tests.search.kettles import kettle
 from tests.served import BEST_FAMILY, CLAIM
@@ -81,3 +83,10 @@ def test_fto_lists_claims(cli, sample_location):
     hits = json.loads(cli("fto", CLAIM, "--index", sample_location, "--format", "json"))
     assert hits[0]["publication_number"].startswith("XX100000")
     assert hits[0]["evidence"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_topics_are_read_as_they_were_saved(tmp_path, encoding):
+    (tmp_path / "topics").write_bytes('{"id": 1, "text": "A 5 µm film"}\r\n'.encode(encoding))
+    (topic,) = read_topics(tmp_path / "topics", Query())
+    assert topic.query.text == "A 5 µm film"

@@ -4,4 +4,6 @@ from bs4.dammit import UnicodeDammit
 
 
 def decoded(content: bytes) -> str:
-    return UnicodeDammit(content, ["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
+    return (
+        UnicodeDammit(content, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
+    )
