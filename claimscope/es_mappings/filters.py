@@ -16,6 +16,7 @@ from claimscope.conditions import (
     Text,
     TextField,
 )
+from claimscope.dates import FIRST_DAY, LAST_DAY
 from claimscope.es_mappings.index_bodies import Json
 from claimscope.es_mappings.proximity import positional_queries
 
@@ -32,7 +33,8 @@ def filter_query(condition: Condition) -> Json:
         case MayBeDated(field, start, end):
             not_after = {"range": {f"earliest.{field}": {"lte": end}}}
             not_before = {"range": {f"latest.{field}": {"gte": start}}}
-            return {"bool": {"filter": [not_after, not_before]}}
+            limits = [not_after] * (end < LAST_DAY) + [not_before] * (start > FIRST_DAY)
+            return {"bool": {"filter": limits}}
         case Dsl({"query": dict(query), **rest}) if not rest:  # A whole body, as Kibana shows it.
             return query
         case Dsl(query):

@@ -110,7 +110,9 @@ def any_among(clauses: Sequence[Json], filter: Json | None) -> Json:
     """Sums the scores of the clauses, for documents that match the filter and at least one."""
     if not clauses:
         return {"match_none": {}}
-    return {"bool": {"should": clauses, "minimum_should_match": 1, "filter": filter or []}}
+    # With the filter beside the clauses, Lucene takes nearly twice as long.
+    any_clause = {"bool": {"should": clauses}}
+    return {"bool": {"must": any_clause, "filter": filter}} if filter else any_clause
 
 
 def tdv_features(tdv: Mapping[str, float]) -> dict[str, float]:
