@@ -149,7 +149,7 @@ class Ingest:
         return window
 
     def _admit(self, by_number: dict[str, list[Patent]]) -> None:
-        stored = self._store.get(list(by_number)) if by_number else {}
+        stored = self._store.get(list(by_number), terms=False) if by_number else {}
         changes = []
         for number, repeats in by_number.items():
             old = stored.get(number)

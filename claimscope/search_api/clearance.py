@@ -44,7 +44,7 @@ def claims_met(searcher: Searcher, store: Store) -> list[ClaimHit]:
     if not len(pool):
         return []
     scores = score(pool, context)
-    found = store.get([candidate.number for candidate in pool.candidates])
+    found = store.get([candidate.number for candidate in pool.candidates], terms=False)
     best = np.argsort(-scores, kind="stable")[:_CLOSEST]
     closest = [pool.candidates[i].number for i in best if scores[i] >= _CLOSE_COVERAGE]
     rights = [

@@ -1,7 +1,7 @@
 """One query against one store."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from claimscope.analyzers.encoders import Encoder
 from claimscope.analyzers.profile import Profile
@@ -30,6 +30,7 @@ class Searcher:
             raise InputError("Hiding cited art needs a patent to search for. Use exclude instead.")
         self.subject = subject_of(query, stored)
         self.cutoff = Cutoff.of(query, self.source)
+        self._texts = partial(store.get, terms=False)
         self._verdicts: dict[str, bool] = {}
 
     @cached_property
@@ -57,7 +58,7 @@ class Searcher:
                     break
         found = found[query.offset : stop]
         if query.evidence:
-            found = hits.with_evidence(found, self._store.get)
+            found = hits.with_evidence(found, self._texts)
         return hits.numbered((each.hit for each in found), query.offset)
 
     def gathered(
@@ -76,11 +77,11 @@ class Searcher:
         pool = self._pool_of(references)
         assert pool is not None
         listed = hits.placed(pool, score(pool, Context("element")), self.cutoff)
-        return hits.numbered(each.hit for each in hits.with_evidence(listed, self._store.get))
+        return hits.numbered(each.hit for each in hits.with_evidence(listed, self._texts))
 
     def _ranked(self, pool: Pool, context: Context, enough: int) -> list[hits.Placed]:
         found = hits.best_first(hits.placed(pool, score(pool, context), self.cutoff))
-        found = hits.meeting_required(found, self._store.get, enough, self._verdicts)
+        found = hits.meeting_required(found, self._texts, enough, self._verdicts)
         return hits.one_a_family(found) if self.query.collapse_families else found
 
     def _pool_of(self, numbers: Sequence[str]) -> Pool | None:

@@ -101,8 +101,11 @@ class Store(Protocol):
     def candidates(self, numbers: Sequence[str]) -> list[Candidate]:
         """In the order given; unknown numbers are left out."""
 
-    def get(self, numbers: Sequence[str]) -> dict[str, Stored]:
-        """By exact number; unknown numbers are left out."""
+    def get(self, numbers: Sequence[str], terms: bool = True) -> dict[str, Stored]:
+        """By exact number; unknown numbers are left out.
+
+        Without `terms`, analyses have no terms, novelty or technical spans, and decode faster.
+        """
 
     def scan(self) -> Iterator[Patent]:
         """Every record once, in bounded memory."""

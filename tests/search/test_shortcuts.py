@@ -2,6 +2,7 @@
 
 import gc
 import threading
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
@@ -55,6 +56,14 @@ def test_freedom_to_operate_drops_only_claims_below_the_page(index):
     assert len(whole) == len(PARTS)
     for k in (1, 3, 6):
         assert index.freedom_to_operate(product, k=k) == whole[:k]
+
+
+def test_an_analysis_without_terms_keeps_the_rest(index):
+    whole, brief = (index.store.get(["XX12A1"], terms)["XX12A1"] for terms in (True, False))
+    (claim,) = whole.analysis.claims
+    assert claim.terms
+    assert brief.analysis.claims == [replace(claim, terms=[], novelty=[], technical_spans=[])]
+    assert (brief.patent, brief.revision) == (whole.patent, whole.revision)
 
 
 def test_a_batch_on_workers_answers_as_single_searches(index, monkeypatch):

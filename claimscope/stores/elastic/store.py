@@ -10,7 +10,8 @@ import numpy as np
 from claimscope.analyzers.enriched import Int8s
 from claimscope.errors import StoreError
 from claimscope.es_mappings.index_bodies import Json
-from claimscope.records import Analysis, Patent
+from claimscope.records import Patent
+from claimscope.stores.analyses import decode_analysis
 from claimscope.stores.compatibility import no_index_at
 from claimscope.stores.elastic import bulk, indices, spaces
 from claimscope.stores.elastic.address import parse_address
@@ -25,7 +26,7 @@ PAGE = 100
 
 
 class _Analysed(msgspec.Struct):
-    analysis: Analysis
+    analysis: msgspec.Raw
 
 
 class ElasticStore:
@@ -62,11 +63,11 @@ class ElasticStore:
             found[match.number] = Candidate(match.number, profile, vector)
         return [found[number] for number in numbers if number in found]
 
-    def get(self, numbers: Sequence[str]) -> dict[str, Stored]:
+    def get(self, numbers: Sequence[str], terms: bool = True) -> dict[str, Stored]:
         return {
             item.number: Stored(
                 msgspec.json.decode(item.source, type=Patent),
-                msgspec.json.decode(item.source, type=_Analysed).analysis,
+                decode_analysis(msgspec.json.decode(item.source, type=_Analysed).analysis, terms),
                 f"{item.primary_term}:{item.seq_no}",
             )
             for item in self._fetch(numbers)

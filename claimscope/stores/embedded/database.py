@@ -6,7 +6,7 @@ import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import msgspec
 import numpy as np
@@ -14,10 +14,10 @@ import zstandard
 
 from claimscope.analyzers.enriched import Int8s
 from claimscope.records import Analysis, Patent
+from claimscope.stores.analyses import decode_analysis
 from claimscope.stores.embedded.rows import BLOCK_ROWS, Rows, row_of, row_type
 from claimscope.stores.protocol import Candidate, Stored, Write
 
-T = TypeVar("T")
 # SQLite's names for reading, writing, and creating too.
 Mode = Literal["ro", "rw", "rwc"]
 
@@ -95,15 +95,15 @@ class Database:
             for number, profile, fitted in self._contents("number, profile, fitted", numbers)
         ]
 
-    def get(self, numbers: Sequence[str]) -> dict[str, Stored]:
+    def get(self, numbers: Sequence[str], terms: bool) -> dict[str, Stored]:
         found = self._contents("number, record, analysis, patents.id", numbers)
         return {
-            number: Stored(_unpack(record, Patent), _unpack(analysis, Analysis), str(id_))
+            number: Stored(_patent(record), _analysis(analysis, terms), str(id_))
             for number, record, analysis, id_ in found
         }
 
     def patents(self, numbers: Sequence[str]) -> list[Patent]:
-        return [_unpack(record, Patent) for (record,) in self._contents("record", numbers)]
+        return [_patent(record) for (record,) in self._contents("record", numbers)]
 
     def numbers_after(self, number: str, limit: int) -> list[str]:
         sql = "SELECT number FROM patents WHERE number > ? ORDER BY number LIMIT ?"
@@ -195,5 +195,9 @@ def _pack(record: Patent | Analysis) -> bytes:
     )
 
 
-def _unpack(packed: bytes, kind: type[T]) -> T:
-    return msgspec.json.decode(zstandard.decompress(packed), type=kind)
+def _analysis(packed: bytes, terms: bool) -> Analysis:
+    return decode_analysis(zstandard.decompress(packed), terms)
+
+
+def _patent(packed: bytes) -> Patent:
+    return msgspec.json.decode(zstandard.decompress(packed), type=Patent)

@@ -69,8 +69,8 @@ class EmbeddedStore:
     def candidates(self, numbers: Sequence[str]) -> list[Candidate]:
         return self._read(lambda now: now.database.candidates(numbers))
 
-    def get(self, numbers: Sequence[str]) -> dict[str, Stored]:
-        return self._read(lambda now: now.database.get(numbers))
+    def get(self, numbers: Sequence[str], terms: bool = True) -> dict[str, Stored]:
+        return self._read(lambda now: now.database.get(numbers, terms))
 
     def scan(self) -> Iterator[Patent]:
         with self._reporting():
