@@ -1,8 +1,6 @@
 """Runs the application under uvicorn."""
 
-import ctypes
 import logging
-import platform
 import socket
 from contextlib import suppress
 
@@ -13,9 +11,8 @@ from claimscope.errors import InputError
 from claimscope.runtime import one_blas_thread
 from claimscope.search_api.service.app import create_app
 from claimscope.search_api.service.guard import is_loopback
+from claimscope.search_api.service.heap import keep_heap_small
 from claimscope.search_api.service.monitoring import log
-
-_M_ARENA_MAX = -8
 
 
 def serve(location: str, host: str, port: int, api_key: str | None, read_only: bool) -> None:
@@ -27,7 +24,7 @@ def serve(location: str, host: str, port: int, api_key: str | None, read_only: b
         )
     if not (api_key.isascii() and api_key.isprintable()):
         raise InputError("The API key travels in a header, so use printable ASCII characters.")
-    _share_one_heap()
+    keep_heap_small()
     logging.basicConfig(format="%(asctime)s %(message)s")
     log.setLevel(logging.INFO)
     with claimscope.open(location) as index, _listen(host, port) as listener:
@@ -39,12 +36,6 @@ def serve(location: str, host: str, port: int, api_key: str | None, read_only: b
         config = uvicorn.Config(app, access_log=False, log_level="warning", ws="none")
         with suppress(KeyboardInterrupt), one_blas_thread():
             uvicorn.Server(config).run([listener])
-
-
-def _share_one_heap() -> None:
-    """glibc gives threads heaps of their own, and each keeps the size of its largest search."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _listen(host: str, port: int) -> socket.socket:
