@@ -14,7 +14,7 @@ SECTIONS = {
     for section in (
         *(enrichment.ingest, enrichment.transformer, enrichment.analysis, enrichment.scale),
         *(searching.search, searching.recall, searching.quality),
-        *(interfaces.load, interfaces.commands, interfaces.routes),
+        *(interfaces.load, interfaces.new_words, interfaces.commands, interfaces.routes),
     )
 }
 

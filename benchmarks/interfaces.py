@@ -129,10 +129,18 @@ def routes(space: Workspace) -> Iterator[Row]:
 
 
 def load(space: Workspace) -> Iterator[Row]:
-    found = soak.soak(space.index(BASE), SOAK_SECONDS, SOAK_CLIENTS)
+    yield _soaked(space, f"{SOAK_CLIENTS} HTTP clients for {SOAK_SECONDS // 60} minutes", False)
+
+
+def new_words(space: Workspace) -> Iterator[Row]:
+    yield _soaked(space, "The same with an invented word in each query", True)
+
+
+def _soaked(space: Workspace, work: str, inventing: bool) -> Row:
+    found = soak.soak(space.index(BASE), SOAK_SECONDS, SOAK_CLIENTS, inventing)
     errors = sum(found["errors"].values())
-    yield Row(
-        f"{SOAK_CLIENTS} HTTP clients for {SOAK_SECONDS // 60} minutes",
+    return Row(
+        work,
         f"{found['requests']:,} requests, {errors} errors, memory {found['memory_growth']:+.1%}",
         "",
         "no error, no growth",

@@ -62,9 +62,10 @@ def connect(url: str) -> httpx.Client:
     return httpx.Client(base_url=url, headers={"X-API-Key": KEY}, timeout=120, trust_env=False)
 
 
-def one_request(client: httpx.Client, patent: Patent, chance: random.Random) -> httpx.Response:
-    # A word of its own, so that no cache can answer and a cache without bounds shows.
-    text = f"{patent.claims[0]} w{chance.getrandbits(40):x}"
+def one_request(
+    client: httpx.Client, patent: Patent, chance: random.Random, new_words: bool
+) -> httpx.Response:
+    text = patent.claims[0] + f" w{chance.getrandbits(40):x}" * new_words
     requests = [
         ("search", {"text": text}),
         ("search", {"patent": patent.publication_number}),
@@ -77,12 +78,16 @@ def one_request(client: httpx.Client, patent: Patent, chance: random.Random) -> 
     return client.request("POST" if body else "GET", f"/v1/{route}", json=body)
 
 
-def run_client(url: str, patents: list[Patent], end: float, seed: int) -> list[tuple[str, float]]:
+def run_client(
+    url: str, patents: list[Patent], end: float, new_words: bool, seed: int
+) -> list[tuple[str, float]]:
     chance, outcomes = random.Random(seed), []
     with connect(url) as client:
         while (started := time.monotonic()) < end:
             try:
-                outcome = str(one_request(client, chance.choice(patents), chance).status_code)
+                outcome = str(
+                    one_request(client, chance.choice(patents), chance, new_words).status_code
+                )
             except httpx.HTTPError as error:
                 outcome = type(error).__name__
             outcomes.append((outcome, time.monotonic() - started))
@@ -100,12 +105,14 @@ def memory_samples(url: str, end: float, pause: float) -> list[float]:
     return megabytes
 
 
-def soak(location: str, seconds: float, clients: int) -> dict[str, object]:
+def soak(location: str, seconds: float, clients: int, new_words: bool) -> dict[str, object]:
     with closing(open_store(location)) as store:
         patents = list(islice((one for one in store.scan() if one.claims), SAMPLED_PATENTS))
     with server(location) as url, ThreadPoolExecutor(clients) as pool:
         end = time.monotonic() + seconds
-        running = [pool.submit(run_client, url, patents, end, seed) for seed in range(clients)]
+        running = [
+            pool.submit(run_client, url, patents, end, new_words, seed) for seed in range(clients)
+        ]
         memory = memory_samples(url, end, seconds / MEMORY_SAMPLES)
         outcomes = [outcome for client in running for outcome in client.result()]
     errors = Counter(outcome for outcome, _ in outcomes if outcome != "200")
@@ -132,12 +139,13 @@ def main() -> None:
     parser.add_argument("--index", help="default: the sample collection")
     parser.add_argument("--seconds", type=float, default=600)
     parser.add_argument("--clients", type=int, default=16)
+    parser.add_argument("--new-words", action="store_true", help="invent a word for each query")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         if not options.index:
             with claimscope.open(folder) as index:
                 index.add(str(files("claimscope.cli") / "demo_patents.jsonl"))
-        figures = soak(options.index or folder, options.seconds, options.clients)
+        figures = soak(options.index or folder, options.seconds, options.clients, options.new_words)
     print(json.dumps(figures, indent=1))
     sys.exit(not figures["passed"])
 
