@@ -83,4 +83,4 @@ def test_shown_text_cannot_steer_the_terminal(run, tmp_path):
     file = tmp_path / "escape.jsonl"
     file.write_text(json.dumps({"publication_number": "US1A", "title": "a\x1b[2Jb"}))
     run("index", file)
-    assert run("show", "US1")[1] == "US1A  a [2Jb\n"
+    assert run("show", "US1")[1] == "US1A  a␛[2Jb\n"
