@@ -35,7 +35,7 @@ def canonical_number(text: str, country: str = "") -> str:
         return text
     written = _with_country_first(text, country) if len(text + country) <= MAX_LENGTH else ""
     match = _CANONICAL.fullmatch(_SEPARATORS.sub("", written)) if written.isascii() else None
-    if not match:
+    if not match or not _HAS_COUNTRY.match(match[0]):
         raise InputError(
             f'"{text[:60]}" is not a publication number. '
             "Write the country code first, as in US6836899B1 or EP 1 325 900."

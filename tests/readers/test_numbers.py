@@ -140,3 +140,9 @@ def test_class_lists_and_levels():
 def test_an_overlong_country_cell_is_refused():
     with pytest.raises(InputError):
         canonical_number("0600102 A1", "EP" + "9" * 300)
+
+
+@pytest.mark.parametrize("country", ["REP", "RE", "PP", "DES"])
+def test_a_country_that_would_be_read_back_as_a_series_is_refused(country):
+    with pytest.raises(InputError, match="country code"):
+        canonical_number("0600102 A1", country)
