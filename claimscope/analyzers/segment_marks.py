@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from claimscope.analyzers.claim_references import Reference
 from claimscope.analyzers.claim_text import ClaimText, Stretch
+from claimscope.memo import Memo
 
 _SIGN = r"(?:\d{1,4}[a-z]{0,3}\d?|[abd-z]{1,2}\d{1,3}[a-z]?|c\d(?! [-–]))(?: ['′″’\"])*"
 _FIGURE = re.compile(
@@ -64,18 +65,13 @@ def mark(claim: ClaimText, references: list[Reference]) -> MarkedClaim:
     return MarkedClaim(claim, references, figures, opening)
 
 
-class _WordKinds(dict[str, int]):
+def _kind(word: str) -> int:
     """Whether a word may open an element (1), leads on to the next (2) or is a bracket (4)."""
-
-    def __missing__(self, word: str) -> int:
-        if len(self) > 100_000:
-            self.clear()
-        opens, leads_on = bool(_OPENER.fullmatch(word)), bool(_LEADS_ON.fullmatch(word))
-        kind = self[word] = opens + 2 * leads_on + 4 * (word in "()[]")
-        return kind
+    opens, leads_on = bool(_OPENER.fullmatch(word)), bool(_LEADS_ON.fullmatch(word))
+    return opens + 2 * leads_on + 4 * (word in "()[]")
 
 
-_KINDS = _WordKinds()
+_KINDS = Memo(_kind, 100_000)
 # An open bracket that is not closed within this many tokens is a misprint.
 _LONGEST_ASIDE = 30
 

@@ -7,6 +7,8 @@ from importlib.resources import files
 
 import Stemmer
 
+from claimscope.memo import Memo
+
 WORD = re.compile(r"[^\W_]+")
 STOP_WORDS = frozenset((files(__package__) / "stop_words.txt").read_text("utf-8").split())
 MAX_WORD_LENGTH = 40
@@ -36,16 +38,6 @@ def plain_words(text: str) -> list[str]:
     return WORD.findall(unicodedata.normalize("NFC", text.lower()))
 
 
-class _Stems(dict[str, str]):
-    """A look-up here takes half the time of one in an `lru_cache`, and every word makes one."""
-
-    def __missing__(self, word: str) -> str:
-        if len(self) >= _REMEMBERED_WORDS:
-            self.clear()
-        self[word] = found = _stem(word)
-        return found
-
-
 def _stem(word: str) -> str:
     word = unicodedata.normalize("NFKC", word).replace(" ", "")
     if word in STOP_WORDS or not 1 < len(word) <= MAX_WORD_LENGTH or _NUMERAL.fullmatch(word):
@@ -56,7 +48,7 @@ def _stem(word: str) -> str:
 
 
 # The stem of a lower-case word, or "" for a word that says nothing of the subject.
-stem = _Stems().__getitem__
+stem = Memo(_stem, _REMEMBERED_WORDS).__getitem__
 
 
 def stems(text: str) -> list[str]:

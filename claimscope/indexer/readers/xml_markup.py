@@ -5,13 +5,11 @@ few thousand tags recur in every patent, so what each one stands for is worked o
 """
 
 import re
-from collections.abc import Callable
 from itertools import compress
-from typing import TypeVar
 
 from claimscope.indexer.readers.symbols import referenced
+from claimscope.memo import Memo
 
-Value = TypeVar("Value")
 Blocks = tuple[list[str], list[str]]
 
 # XML allows no control characters, so these cannot be confused with text.
@@ -37,19 +35,6 @@ _REMEMBERED = 50_000
 
 class UnsoundMarkupError(Exception):
     """The markup is damaged, or holds comments or CDATA: it needs a real parser first."""
-
-
-class _Memo(dict[str, Value]):
-    def __init__(self, work_out: Callable[[str], Value]) -> None:
-        self.work_out = work_out
-
-    def __missing__(self, key: str) -> Value:
-        if len(self) > _REMEMBERED:
-            self.clear()
-        value = self.work_out(key)
-        if len(key) < 200:
-            self[key] = value
-        return value
 
 
 def _parts(tag: str) -> tuple[str, int]:
@@ -80,9 +65,9 @@ def _meaning(tag: str, blocks: set[str]) -> str:
     return _RAISED if name in _SUPERSCRIPTS and step > 0 else ""
 
 
-_IN_PROSE = _Memo(lambda tag: _meaning(tag, _PARAGRAPHS))
-_IN_CLAIMS = _Memo(lambda tag: _meaning(tag, {"claim", "CLM"}))
-_CHARACTERS = _Memo(referenced)
+_IN_PROSE = Memo(lambda tag: _meaning(tag, _PARAGRAPHS), _REMEMBERED)
+_IN_CLAIMS = Memo(lambda tag: _meaning(tag, {"claim", "CLM"}), _REMEMBERED)
+_CHARACTERS = Memo(referenced, _REMEMBERED)
 
 
 def prose_blocks(markup: str) -> Blocks:
@@ -95,7 +80,7 @@ def claim_blocks(markup: str) -> Blocks:
     return _blocks(markup, _IN_CLAIMS)
 
 
-def _blocks(markup: str, meanings: _Memo[str]) -> Blocks:
+def _blocks(markup: str, meanings: Memo[str]) -> Blocks:
     pieces = _TAG.split(markup)
     pieces[1::2] = map(meanings.__getitem__, pieces[1::2])
     parts = ["", *"".join(pieces).split(_BLOCK)]
