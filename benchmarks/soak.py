@@ -65,6 +65,7 @@ def connect(url: str) -> httpx.Client:
 def one_request(
     client: httpx.Client, patent: Patent, chance: random.Random, new_words: bool
 ) -> httpx.Response:
+    # A word of its own, so that no cache can answer and a cache without bounds shows.
     text = patent.claims[0] + f" w{chance.getrandbits(40):x}" * new_words
     requests = [
         ("search", {"text": text}),
@@ -139,13 +140,15 @@ def main() -> None:
     parser.add_argument("--index", help="default: the sample collection")
     parser.add_argument("--seconds", type=float, default=600)
     parser.add_argument("--clients", type=int, default=16)
-    parser.add_argument("--new-words", action="store_true", help="invent a word for each query")
+    parser.add_argument("--known-words", action="store_true", help="invent no word for a query")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         if not options.index:
             with claimscope.open(folder) as index:
                 index.add(str(files("claimscope.cli") / "demo_patents.jsonl"))
-        figures = soak(options.index or folder, options.seconds, options.clients, options.new_words)
+        figures = soak(
+            options.index or folder, options.seconds, options.clients, not options.known_words
+        )
     print(json.dumps(figures, indent=1))
     sys.exit(not figures["passed"])
 
