@@ -22,7 +22,7 @@ _PARAGRAPH_BREAK = re.compile(r"(?<=\.)[ \t\r]*+\n\s*+(?=[A-Z])")
 def analyze_patent(patent: Patent, terms: bool = True) -> Analysis:
     """A patent with an English abstract and foreign claims gets abstract terms and a claim tree.
 
-    Without `terms` there is no novelty either, and it takes half the time.
+    Without `terms`, novelty is of single words only, and it takes half the time.
     """
     tree = claim_tree(patent.claims)
     claim_texts = [claim.text.text for claim in tree]

@@ -23,7 +23,7 @@ Answer = list[Hit] | str
 
 
 def search_batch(location: str, queries: Sequence[Query]) -> Iterator[Answer]:
-    """In the order given. A fault of the index, unlike one of a query, ends the batch."""
+    """In the order given. An index that is missing at the start, or fails, ends the batch."""
     workers = min(usable_cores(), MAX_WORKERS, len(queries) // QUERIES_A_WORKER)
     with Index(location) as index:
         require_index(index.store)
